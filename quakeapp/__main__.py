@@ -1,0 +1,3 @@
+from quakeapp.cli import main
+
+main()

@@ -1,0 +1,114 @@
+"""Stored quakes and posts as the frames that `modeling` takes. Training and serving both read through here."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+from django.db import connection
+from django.db.models import IntegerField, Model, QuerySet
+
+from modeling.intensity.stream import Stream
+from quakeapp.quakes.models import Quake
+from quakeapp.runtime.database import copy_rows
+
+TIME = "datetime64[us, UTC]"
+ORIGIN = {"time": TIME, "lat": float, "lon": float, "depth": float, "mag": float}
+INTENSITY = {"cdi": float, "mmi": float, "felt": float}
+
+# Column: (how PostgreSQL selects it, its type in the frame).
+HISTORY: dict[str, tuple[str, Any]] = {
+    "source": ("unnest(post.sources)", int),
+    "time": ("post.created_at", TIME),
+    "lang": ("description.lang", str),
+    "has_text": ("has_text", bool),
+}
+POSTS: dict[str, tuple[str, Any]] = {
+    "post": ("post.id", int),
+    **HISTORY,
+    "account": ("hashtextextended(post.network || ' ' || nullif(author, ''), 0) >> 12", "Int64"),
+    **{name: (name, object) for name in ["words", "hashtags"]},
+    **{name: (name, float) for name in ["lat", "lon", "home_lat", "home_lon", "word_count", "char_count"]},
+    **{name: (name, float) for name in ["capital_share", "punctuation_share"]},
+    **{name: (name, float) for name in ["p_damage", "p_not_relevant", "p_eyewitness", "p_bulletin"]},
+    "fingerprint": ("coalesce(fingerprint, 0)", int),
+    "home_country": ("home_country", str),
+    "home_town": ("home_town_id", "Int64"),
+    "is_repost": ("coalesce(is_repost, false) OR repost_of <> ''", bool),
+}
+WITHIN_SPANS = """
+    FROM unnest((
+        SELECT range_agg(tstzrange(start, "end", '[]') * tstzrange(NULL, %(now)s, '[]'))
+        FROM unnest(%(starts)s::timestamptz[], %(ends)s::timestamptz[]) AS given(start, "end")
+    )) AS span
+    JOIN posts_post post ON post.created_at BETWEEN lower(span) AND upper(span)
+    JOIN posts_description description ON description.post_id = post.id
+    LEFT JOIN posts_score score ON score.post_id = post.id
+    ORDER BY post.created_at, post.id
+"""
+# Where posts still wait to be scored, the stream would pass for quiet: that time is not yet heard.
+COVERAGE = """
+    SELECT source_id, lower(heard), upper(heard)
+    FROM posts_coverage, unnest(
+        tstzmultirange(tstzrange(start, "end", '[]') * tstzrange(NULL, %(now)s, '[]'))
+        - (SELECT coalesce(range_agg(tstzrange(start, "end", '[]')), '{}')
+           FROM assessment_pendingbatch WHERE error = '')
+    ) AS heard
+    ORDER BY 1, 2
+"""
+
+
+def frame_of(rows: Sequence[tuple[Any, ...]], types: dict[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame.from_records(rows, columns=list(types)).astype(types)
+
+
+def query(sql: str, parameters: dict[str, Any], types: dict[str, Any]) -> pd.DataFrame:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return frame_of(cursor.fetchall(), types)
+
+
+def quake_frame(quakes: QuerySet[Quake], with_intensity: bool = False, **extra: Any) -> pd.DataFrame:
+    """Quakes by catalogue id, in order of time. `extra` names further fields or annotations, with their types."""
+    types = {"code": str, **ORIGIN, **(INTENSITY if with_intensity else {}), **extra}
+    return frame_of(list(quakes.order_by("time", "pk").values_list(*types)), types).set_index("code").rename_axis("id")
+
+
+def load_coverage(now: datetime | None = None) -> pd.DataFrame:
+    return query(COVERAGE, {"now": now}, {"source": int, "start": TIME, "end": TIME})
+
+
+def load_posts(columns: dict[str, tuple[str, Any]], spans: pd.DataFrame | None, now: datetime | None) -> pd.DataFrame:
+    types = {name: kind for name, (_, kind) in columns.items()}
+    if spans is None or spans.empty:
+        return frame_of([], types)
+    # Joined first, since a long catalogue gives many more spans than PostgreSQL should be sent.
+    spans = spans.sort_values("start")
+    joined = spans.groupby((spans["start"] > spans["end"].cummax().shift()).cumsum()).agg(
+        {"start": "min", "end": "max"}
+    )
+    starts, ends = (list(joined[edge].dt.to_pydatetime()) for edge in ("start", "end"))
+    selection = ", ".join(expression for expression, _ in columns.values())
+    return query(f"SELECT {selection} {WITHIN_SPANS}", {"starts": starts, "ends": ends, "now": now}, types)
+
+
+def load_stream(
+    post_spans: pd.DataFrame, history_spans: pd.DataFrame | None = None, now: datetime | None = None
+) -> Stream:
+    """What had been heard by `now` within those spans."""
+    # Coverage first: a batch that is scored meanwhile then adds posts to a gap, and does not leave a false silence.
+    coverage = load_coverage(now)
+    return Stream(load_posts(POSTS, post_spans, now), load_posts(HISTORY, history_spans, now), coverage)
+
+
+def rows_of(frame: pd.DataFrame) -> list[list[Any]]:
+    """Plain Python values, with None for whatever is missing."""
+    return frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+
+
+def save_frame(model: type[Model], frame: pd.DataFrame) -> None:
+    """Insert a row for each of the frame's, from the columns that are named as the model's fields."""
+    fields = [field for field in model._meta.fields if field.name in frame]
+    whole = {field.name: "Int64" for field in fields if field.is_relation or isinstance(field, IntegerField)}
+    rows = rows_of(frame[[field.name for field in fields]].astype(whole))
+    copy_rows(model._meta.db_table, [str(field.column) for field in fields], rows)

@@ -1,0 +1,100 @@
+from typing import Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from quakeapp.changes.models import Mode
+from quakeapp.quakes.models import Quake, Revision
+from quakeapp.registry.models import ModelVersion
+
+
+class Basis(models.TextChoices):
+    SEISMIC = "seismic", "Seismic data alone"
+    POSTS = "seismic+posts", "Seismic data and posts"
+
+
+class AssessmentQuerySet(models.QuerySet["Assessment"]):
+    def current(self) -> Self:
+        return self.filter(is_latest=True)
+
+
+class Assessment(models.Model):
+    """A prediction as it was issued. A later one takes its place but never alters it."""
+
+    quake = models.ForeignKey(Quake, models.PROTECT, related_name="assessments")
+    is_latest = models.BooleanField(default=True)
+
+    as_of = models.DateTimeField()
+    mode = models.CharField(choices=Mode)
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="+", db_index=False)
+    model = models.ForeignKey(ModelVersion, models.PROTECT, related_name="+", db_index=False)
+    paper_model = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+", db_index=False)
+    in_sample = models.BooleanField(help_text="The model was trained on this quake, so this is no test of it.")
+
+    basis = models.CharField(choices=Basis)
+    posts = models.IntegerField()
+    cdi = models.FloatField("CDI", help_text="Supposing that someone reports the quake.")
+    cdi_low = models.FloatField()
+    cdi_high = models.FloatField()
+    cdi_seismic = models.FloatField("CDI before posts")
+    p_felt = models.FloatField("chance of being felt")
+    p_strong = models.FloatField("chance of VI or more")
+    mmi = models.FloatField("MMI")
+    explanation = models.CharField()
+    cdi_from_posts = models.FloatField("CDI by the paper's model", null=True)
+    paper_extrapolated = models.BooleanField(help_text="The features lie far outside those that model was fitted on.")
+    paper_in_sample = models.BooleanField()
+
+    objects = AssessmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["quake"], condition=models.Q(is_latest=True), name="one_latest_assessment")
+        ]
+
+    def __str__(self) -> str:
+        return f"CDI {self.cdi:.1f} as of {self.as_of:%Y-%m-%d %H:%M:%S}"
+
+
+class Features(models.Model):
+    """The paper's 45 features of a quake. One that no source covered has no row."""
+
+    quake = models.OneToOneField(Quake, models.CASCADE, primary_key=True)
+    as_of = models.DateTimeField()
+    values = ArrayField(models.FloatField(null=True), size=45)
+    proto_words = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        verbose_name_plural = "features"
+
+    def __str__(self) -> str:
+        return f"Features of quake {self.pk}"
+
+
+class PendingBatch(models.Model):
+    """Stored posts that are still to be described and scored."""
+
+    posts = ArrayField(models.BigIntegerField())
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+    mode = models.CharField(choices=Mode)
+    known_at = models.DateTimeField()
+    error = models.TextField(blank=True, help_text="Why the post was set aside.")
+
+    class Meta:
+        verbose_name_plural = "pending batches"
+
+    def __str__(self) -> str:
+        return f"{len(self.posts)} posts"
+
+
+class PendingQuake(models.Model):
+    """A quake whose assessment is out of date. Whoever holds the row's lock is assessing it."""
+
+    quake = models.OneToOneField(Quake, models.CASCADE, primary_key=True, related_name="pending")
+    mode = models.CharField(choices=Mode)
+    known_at = models.DateTimeField()
+    error = models.TextField(blank=True, help_text="Why the quake was set aside.")
+
+    def __str__(self) -> str:
+        return f"Quake {self.pk}"

@@ -1,0 +1,84 @@
+"""Reads the change log, and notes in the tables which posts and quakes it leaves out of date."""
+
+from datetime import datetime, timedelta
+
+from django.db import connection
+from django.db.models import Case, Exists, Max, Min, OuterRef, QuerySet, When
+from modeling.intensity.default import CONTEXT
+
+from quakeapp.assessment.models import PendingBatch
+from quakeapp.changes.following import follow
+from quakeapp.changes.models import Change, Kind, Mode
+from quakeapp.posts.models import Coverage, Post
+from quakeapp.quakes.models import Quake
+from quakeapp.registry.models import ModelVersion, Task
+
+BATCH_SIZE = 2000
+URGENCY = Case(When(mode=Mode.LIVE, then=0), When(mode=Mode.REPLAY, then=1), default=2)
+# No window of posts, before or after an origin, is longer.
+REACH = max(CONTEXT, timedelta(hours=1))
+
+
+def follow_changes() -> int:
+    return follow("assessment", [Kind.QUAKES, Kind.POSTS, Kind.SCORED, Kind.ERASED, Kind.COVERAGE, Kind.MODEL], handle)
+
+
+def handle(change: Change) -> None:
+    if change.kind == Kind.POSTS:
+        queue_posts(change.ids, change.mode, change.known_at)
+    else:
+        queue_quakes(affected_by(change), change.mode, change.known_at)
+
+
+def covered() -> QuerySet[Quake]:
+    """Quakes near whose time a source was listening. Posts bear on no others."""
+    listening = Coverage.objects.filter(start__lte=OuterRef("time") + REACH, end__gte=OuterRef("time"))
+    return Quake.objects.filter(Exists(listening))
+
+
+def affected_by(change: Change) -> QuerySet[Quake]:
+    if change.kind == Kind.QUAKES:
+        # Concurrent quakes share their posts, so news of one changes what is left for the others.
+        changed = Quake.objects.filter(pk__any=change.ids)
+        first, last = changed.aggregate(first=Min("time"), last=Max("time")).values()
+        concurrent = changed.filter(time__range=(OuterRef("time") - CONTEXT, OuterRef("time") + CONTEXT))
+        neighbours = covered().filter(Exists(concurrent), time__range=(first - CONTEXT, last + CONTEXT))
+        return Quake.objects.filter(pk__any=[*change.ids, *neighbours.values_list("pk", flat=True)])
+    if change.kind == Kind.MODEL:
+        is_damage = ModelVersion.objects.filter(pk__in=change.ids, task=Task.DAMAGE).exists()
+        return Quake.objects.none() if is_damage else covered()
+    if change.kind == Kind.ERASED:
+        times = Post.objects.filter(pk__any=change.ids, created_at__range=(OuterRef("time"), OuterRef("time") + REACH))
+        return Quake.objects.filter(Exists(times), time__gte=change.known_at - REACH)
+
+    assert change.start and change.end
+    # Later quakes too: what their sources heard then is part of their baseline.
+    sources = Coverage.objects.filter(start__lte=change.end, end__gte=change.start).values("source")
+    later = Coverage.objects.filter(source__in=sources, start__lte=OuterRef("time") + REACH, end__gte=OuterRef("time"))
+    return Quake.objects.filter(Exists(later), time__gte=change.start - REACH)
+
+
+def queue_posts(ids: list[int], mode: str, known_at: datetime, size: int = BATCH_SIZE) -> None:
+    posts = list(Post.objects.filter(pk__any=ids).order_by("created_at").values_list("pk", "created_at"))
+    parts = (posts[first : first + size] for first in range(0, len(posts), size))
+    PendingBatch.objects.bulk_create(
+        PendingBatch(posts=[pk for pk, _ in part], start=part[0][1], end=part[-1][1], mode=mode, known_at=known_at)
+        for part in parts
+    )
+
+
+def queue_quakes(quakes: QuerySet[Quake], mode: str, known_at: datetime) -> None:
+    """A quake that is waiting already waits once, and stays live if it was."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            INSERT INTO assessment_pendingquake AS pending (quake_id, mode, known_at, error)
+            SELECT id, %s, %s, '' FROM unnest(%s::bigint[]) AS id ORDER BY id
+            ON CONFLICT (quake_id) DO UPDATE SET
+                mode = CASE pending.mode WHEN 'live' THEN 'live' ELSE excluded.mode END,
+                known_at = CASE pending.mode WHEN excluded.mode THEN greatest(pending.known_at, excluded.known_at)
+                                             ELSE excluded.known_at END,
+                error = ''
+            """,
+            [mode, known_at, list(quakes.values_list("pk", flat=True))],
+        )

@@ -1,0 +1,58 @@
+"""What the apps need from PostgreSQL beyond the ORM."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib.gis.db import models
+from django.db import connection
+
+
+def copy_rows(table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
+    names = ", ".join(map(connection.ops.quote_name, columns))
+    statement = f"COPY {connection.ops.quote_name(table)} ({names}) FROM STDIN"
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def lock_key(name: str) -> int:
+    return zlib.crc32(name.encode())
+
+
+def lock_until_commit(name: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock_key(name)])
+
+
+@contextmanager
+def session_lock(name: str) -> Iterator[None]:
+    """A lock that spans transactions, and machines."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [lock_key(name)])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [lock_key(name)])
+
+
+def point_field(lon: str = "lon", lat: str = "lat") -> models.GeneratedField:
+    """A geography column that PostgreSQL keeps in step with two plain ones, which are quicker to write and read."""
+    point = models.PointField(geography=True)
+    expression = models.Func(
+        lon, lat, function="ST_Point", template="%(function)s(%(expressions)s, 4326)::geography", output_field=point
+    )
+    return models.GeneratedField(expression=expression, output_field=point, db_persist=True)
+
+
+@models.Field.register_lookup
+class AnyOf(models.Lookup):
+    """`field__any=[...]` is `field__in`, sent as one array: far quicker to build and to plan for a long list."""
+
+    lookup_name = "any"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", (*parameters, list(self.rhs))

@@ -1,0 +1,53 @@
+import hashlib
+import os
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from modeling.errors import UserError
+
+# A socket's whole path must fit in 103 bytes on macOS and 107 on Linux.
+LONGEST_PATH = 75
+
+
+@dataclass(frozen=True)
+class Home:
+    """The data folder of one install. Only its owner can enter it, which is what guards the sockets inside."""
+
+    path: Path
+
+    @classmethod
+    def open(cls) -> "Home":
+        path = Path(os.environ.get("QUAKEAPP_HOME") or user_data_path("quakeapp")).expanduser().resolve()
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            path.chmod(0o700)
+        except OSError as error:
+            raise UserError(f"Cannot keep data in {path} ({error.strerror}): set QUAKEAPP_HOME.") from error
+        return cls(path)
+
+    def secret_key(self) -> str:
+        file = self.path / "secret-key"
+        with FileLock(self.path / "secret-key.lock"):
+            if not file.exists() or not file.stat().st_size:
+                file.write_text(secrets.token_urlsafe(50))
+            return file.read_text().strip()
+
+    def socket_path(self) -> Path:
+        """The home, by a path that is short enough for a socket and plain enough for a URL."""
+        spelling = str(self.path)
+        if len(spelling) <= LONGEST_PATH and spelling.isascii() and not set(spelling) & set(" ,;?#%@:"):
+            return self.path
+        # Not TMPDIR, which may itself be long and may differ between two commands on one home.
+        links = Path(f"/tmp/quakeapp-{os.geteuid()}")
+        links.mkdir(mode=0o700, exist_ok=True)
+        if links.lstat().st_uid != os.geteuid():
+            raise UserError(f"{links} belongs to another user: remove it, or choose a shorter QUAKEAPP_HOME.")
+        link = links / hashlib.sha256(bytes(self.path)).hexdigest()[:16]
+        with suppress(FileExistsError):
+            link.symlink_to(self.path)
+        return link

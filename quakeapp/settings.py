@@ -1,0 +1,212 @@
+"""Everything that differs between installs comes from the environment: see docs/configuration.md."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from csp.constants import NONE, SELF
+
+from quakeapp.runtime import geolibs
+from quakeapp.runtime.home import Home
+from quakeapp.runtime.servers import Postgres, Redis
+
+HOME = Home.open()
+PACKAGE = Path(__file__).parent
+# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DEBUG = False
+SECRET_KEY = os.environ.get("QUAKEAPP_SECRET_KEY") or HOME.secret_key()
+PUBLIC_HOSTS = os.environ.get("QUAKEAPP_HOSTS", "").replace(",", " ").split()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *PUBLIC_HOSTS]
+OFFLINE = os.environ.get("QUAKEAPP_OFFLINE") == "1"
+
+INSTALLED_APPS = [
+    "quakeapp",
+    "quakeapp.accounts",
+    "quakeapp.changes",
+    "quakeapp.places",
+    "quakeapp.registry",
+    "quakeapp.quakes",
+    "quakeapp.posts",
+    "quakeapp.connectors",
+    "quakeapp.assessment",
+    "quakeapp.campaigns",
+    "quakeapp.training",
+    "quakeapp.console",
+    "quakeapp.api",
+    "annotation",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.gis",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "leaflet",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "quakeapp.urls"
+WSGI_APPLICATION = "quakeapp.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+# Storage and work
+
+DATABASES: dict[str, Any] = {
+    "default": {
+        **(
+            dj_database_url.config()
+            if os.environ.get("DATABASE_URL")
+            else {"HOST": str(Postgres(HOME).socket.parent), "PORT": 5432, "USER": "quakeapp", "NAME": "postgres"}
+        ),
+        "ENGINE": "django.contrib.gis.db.backends.postgis",
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+GDAL_LIBRARY_PATH = geolibs.GDAL
+GEOS_LIBRARY_PATH = geolibs.GEOS
+
+REDIS_URL = os.environ.get("REDIS_URL") or f"unix://{Redis(HOME).socket}"
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# Three queues, so that neither a surge of posts nor slow work delays a quake's assessment.
+CELERY_TASK_DEFAULT_QUEUE = "slow"
+CELERY_TASK_ROUTES = {
+    "quakeapp.assessment.tasks.follow_changes": {"queue": "quakes"},
+    "quakeapp.assessment.tasks.assess_quakes": {"queue": "quakes"},
+    "quakeapp.assessment.tasks.enrich_posts": {"queue": "posts"},
+    "quakeapp.campaigns.tasks.follow_changes": {"queue": "posts"},
+}
+# Work to do is in the tables, so these rounds also make up for any message that Redis lost.
+ROUNDS = {
+    "quakeapp.assessment.tasks.follow_changes": 2,
+    "quakeapp.assessment.tasks.revisit_posts": 5,
+    "quakeapp.campaigns.tasks.follow_changes": 5,
+    "quakeapp.connectors.tasks.purge": 3600,
+}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}} for task, seconds in ROUNDS.items()
+}
+CELERY_BEAT_SCHEDULE_FILENAME = str(HOME.path / "schedule")
+# Woken as soon as a change commits, without waiting for their round.
+CHANGE_FOLLOWERS = ["quakeapp.assessment.tasks.follow_changes"]
+
+# Accounts
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = "login"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25
+# By name and address together: a room of operators shares one address, and one's slips must not lock out the rest.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
+AXES_VERBOSE = False
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+
+if os.environ.get("QUAKEAPP_BEHIND_TLS") == "1":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+# Pages and the API
+
+TILE_URL = os.environ.get("QUAKEAPP_TILE_URL", "https://tile.openstreetmap.org/{z}/{x}/{y}.png")
+TILE_ATTRIBUTION = os.environ.get(
+    "QUAKEAPP_TILE_ATTRIBUTION", '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors'
+)
+TILE_ORIGINS = [] if OFFLINE else ["/".join(TILE_URL.split("/")[:3]).replace("{s}", "*")]
+LEAFLET_CONFIG: dict[str, Any] = {"TILES": []}
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", *TILE_ORIGINS],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "quakeapp.api.access.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["quakeapp.api.access.CanReadQuakes"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "quakeapp",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_PERMISSIONS": ["quakeapp.api.access.CanReadQuakes"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "annotation": {"level": "INFO"},
+        "modeling": {"level": "INFO"},
+        "quakeapp": {"level": "INFO"},
+        "django": {"level": "ERROR"},
+    },
+}

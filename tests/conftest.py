@@ -1,0 +1,110 @@
+import shutil
+from pathlib import Path
+
+import hypothesis
+import pytest
+from django.conf import settings
+from playwright.sync_api import sync_playwright
+
+from quakeapp.accounts.roles import create_roles, grant
+from quakeapp.runtime.services import Services
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=50, suppress_health_check=["too_slow"]
+)
+hypothesis.settings.load_profile("seeded")
+
+CHROMIUM_OPTIONS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home():
+    yield settings.HOME
+    shutil.rmtree(settings.HOME.path)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(home):
+    """pytest-django asks for this just before it creates the test database."""
+    with Services(home):
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real posts and catalogues, which belong to others and so are kept beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip(f"The real data is not in {folder}.")
+    return folder
+
+
+@pytest.fixture
+def make_user(db, django_user_model):
+    create_roles()
+
+    def make(role, name=None):
+        user = django_user_model.objects.create_user(name or role, password="password")
+        grant(user, role)
+        return user
+
+    return make
+
+
+@pytest.fixture
+def operator(make_user):
+    return make_user("operator")
+
+
+@pytest.fixture
+def annotator(make_user):
+    return make_user("annotator")
+
+
+@pytest.fixture
+def adjudicator(make_user):
+    return make_user("adjudicator")
+
+
+@pytest.fixture
+def admin(make_user):
+    return make_user("admin")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        # Without Chromium on the path, Playwright uses the one that `make test` had it install.
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_OPTIONS)
+
+
+@pytest.fixture
+def page(browser, live_server):
+    """A browser tab on the site. A script error or a breach of the content security policy fails the test."""
+    context = browser.new_context(base_url=live_server.url, viewport={"width": 1400, "height": 900})
+    page = context.new_page()
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error.message))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    yield page
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def log_in(live_server):
+    def log_in(page, user):
+        page.goto(f"{live_server.url}/login/?next=/password/")
+        page.fill("[name=username]", user.username)
+        page.fill("[name=password]", "password")
+        page.press("[name=password]", "Enter")
+        page.wait_for_url("**/password/")
+
+    return log_in

@@ -1,0 +1,17 @@
+"""The product's settings, on a home of the test run's own."""
+
+import os
+import tempfile
+
+os.environ["QUAKEAPP_HOME"] = tempfile.mkdtemp(prefix="quakeapp-test-")
+os.environ["QUAKEAPP_OFFLINE"] = "1"
+# Never someone's real servers.
+os.environ.pop("DATABASE_URL", None)
+os.environ.pop("REDIS_URL", None)
+# Playwright keeps an event loop in the thread that the tests query from.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from quakeapp.settings import *  # noqa: F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # noqa: F405
