@@ -133,7 +133,6 @@ ROUNDS = {
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}} for task, seconds in ROUNDS.items()
 }
-CELERY_BEAT_SCHEDULE_FILENAME = str(HOME.path / "schedule")
 # Woken as soon as a change commits, without waiting for their round.
 CHANGE_FOLLOWERS = ["quakeapp.assessment.tasks.follow_changes"]
 

@@ -3,12 +3,15 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from quakeapp.runtime.health import healthz
+
 admin.site.site_header = admin.site.site_title = "quakeapp"
 admin.site.index_title = "Administration"
 
 urlpatterns = [
     path("", include("quakeapp.console.urls")),
     path("", include("quakeapp.accounts.urls")),
+    path("healthz", healthz),
     path("annotate/", include("annotation.urls")),
     path("campaigns/", include("quakeapp.campaigns.urls")),
     path("sources/", include("quakeapp.connectors.urls")),

@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from quakeapp.accounts.roles import create_roles, grant
 from quakeapp.runtime.services import Services
+from tests.browser import find_chromium
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, suppress_health_check=["too_slow"]
@@ -80,9 +81,7 @@ def admin(make_user):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        # Without Chromium on the path, Playwright uses the one that `make test` had it install.
-        path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_OPTIONS)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_OPTIONS)
 
 
 @pytest.fixture

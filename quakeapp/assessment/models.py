@@ -59,6 +59,8 @@ class Assessment(models.Model):
 class Features(models.Model):
     """The paper's 45 features of a quake. One that no source covered has no row."""
 
+    NAMES = [f"f{number}" for number in range(1, 46)]
+
     quake = models.OneToOneField(Quake, models.CASCADE, primary_key=True)
     as_of = models.DateTimeField()
     values = ArrayField(models.FloatField(null=True), size=45)
@@ -70,6 +72,14 @@ class Features(models.Model):
     def __str__(self) -> str:
         return f"Features of quake {self.pk}"
 
+    def by_name(self) -> dict[str, float | None]:
+        return dict(zip(self.NAMES, self.values, strict=True))
+
+
+class PendingBatchQuerySet(models.QuerySet["PendingBatch"]):
+    def count_posts(self) -> int:
+        return self.aggregate(total=models.Sum("posts__len", default=0))["total"]
+
 
 class PendingBatch(models.Model):
     """Stored posts that are still to be described and scored."""
@@ -80,6 +90,8 @@ class PendingBatch(models.Model):
     mode = models.CharField(choices=Mode)
     known_at = models.DateTimeField()
     error = models.TextField(blank=True, help_text="Why the post was set aside.")
+
+    objects = PendingBatchQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "pending batches"

@@ -6,6 +6,7 @@ from django.db import connection
 from django.db.models import Case, Exists, Max, Min, OuterRef, QuerySet, When
 from modeling.intensity.default import CONTEXT
 
+from quakeapp.assessment.backlog import READER
 from quakeapp.assessment.models import PendingBatch
 from quakeapp.changes.following import follow
 from quakeapp.changes.models import Change, Kind, Mode
@@ -20,7 +21,7 @@ REACH = max(CONTEXT, timedelta(hours=1))
 
 
 def follow_changes() -> int:
-    return follow("assessment", [Kind.QUAKES, Kind.POSTS, Kind.SCORED, Kind.ERASED, Kind.COVERAGE, Kind.MODEL], handle)
+    return follow(READER, [Kind.QUAKES, Kind.POSTS, Kind.SCORED, Kind.ERASED, Kind.COVERAGE, Kind.MODEL], handle)
 
 
 def handle(change: Change) -> None:

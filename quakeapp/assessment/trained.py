@@ -2,21 +2,18 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from pkgutil import resolve_name
 from typing import Any
 
-from modeling.intensity.default import IntensityModel
-from modeling.intensity.paper import PaperModel
-
-import modeling.damage
 from modeling.errors import UserError
-from modeling.intensity.protowords import ProtoWords
 from quakeapp.registry.models import ModelVersion, Task
 
-LOADERS: dict[str, Any] = {
-    Task.DAMAGE: modeling.damage.load,
-    Task.INTENSITY: IntensityModel.load,
-    Task.PAPER_CDI: PaperModel.load,
-    Task.PROTO_WORDS: ProtoWords.load,
+# By name, so that a worker holds only the libraries of the models that it runs.
+LOADERS: dict[str, str] = {
+    Task.DAMAGE: "modeling.damage:load",
+    Task.INTENSITY: "modeling.intensity.default:IntensityModel.load",
+    Task.PAPER_CDI: "modeling.intensity.paper:PaperModel.load",
+    Task.PROTO_WORDS: "modeling.intensity.protowords:ProtoWords.load",
 }
 
 
@@ -28,7 +25,7 @@ class Trained:
 
 @lru_cache(maxsize=12)
 def load(version: ModelVersion) -> Trained:
-    return Trained(version, LOADERS[version.task](version.folder()))
+    return Trained(version, resolve_name(LOADERS[version.task])(version.folder()))
 
 
 def active_by_group(task: Task) -> dict[str, Trained]:

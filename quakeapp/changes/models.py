@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Self
 
 from celery import current_app
 from django.conf import settings
@@ -43,6 +44,10 @@ class ChangeQuerySet(models.QuerySet["Change"]):
             start, end = span or (None, None)
             self.create(kind=kind, ids=ids, mode=mode, known_at=now or timezone.now(), start=start, end=end)
             transaction.on_commit(wake_followers, robust=True)
+
+    def unread_by(self, reader: str) -> Self:
+        position = Cursor.objects.filter(reader=reader).values_list("position", flat=True).first() or 0
+        return self.filter(models.Q(position__gt=position) | models.Q(position=None))
 
     def number_committed(self) -> None:
         """Give positions to the changes that have committed.

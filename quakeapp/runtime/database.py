@@ -47,6 +47,7 @@ def point_field(lon: str = "lon", lat: str = "lat") -> models.GeneratedField:
 
 
 @models.Field.register_lookup
+@models.ForeignObject.register_lookup
 class AnyOf(models.Lookup):
     """`field__any=[...]` is `field__in`, sent as one array: far quicker to build and to plan for a long list."""
 

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test lint lock
+
+run: $(INSTALLED)
+	@$(BIN)/quakeapp up $(ARGS)
+
+test: $(INSTALLED) .venv/.browser
+	$(BIN)/pytest $(filter-out --offline,$(ARGS))
+
+# A home of its own, so that the checks never touch real data.
+lint: export QUAKEAPP_HOME := $(CURDIR)/.venv/home
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	env -u DATABASE_URL -u REDIS_URL $(BIN)/quakeapp makemigrations --check --dry-run
+
+lock: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
+		--custom-compile-command "make lock" pyproject.toml --output-file requirements.txt
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "quakeapp needs Python 3.11 or later: set PYTHON.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+$(INSTALLED): $(BIN)/uv requirements.txt pyproject.toml
+	@echo "Installing the Python packages..." >&2
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/.browser: | $(INSTALLED)
+	$(BIN)/python tests/browser.py
+	@touch $@

@@ -1,0 +1,70 @@
+"""Runs the active intensity models on some quakes and what was heard around them."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+
+import pandas as pd
+
+from modeling.intensity import default, features, windows
+from quakeapp.assessment import trained
+from quakeapp.assessment.frames import load_coverage, load_stream, quake_frame, rows_of
+from quakeapp.assessment.trained import Trained
+from quakeapp.quakes.models import Quake
+from quakeapp.registry.models import Task
+
+# A live source's coverage trails the clock a little, which is no outage.
+LONGEST_LAG = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class IntensityModels:
+    default: Trained
+    paper: dict[str, Trained]
+    proto_words: dict[str, Trained]
+
+    @classmethod
+    def active(cls) -> Self:
+        paper = trained.active_by_group(Task.PAPER_CDI)
+        # A paper model's coefficients hold only for the words that it was fitted with.
+        own_words = {group: Trained(each.version, each.model.proto_words) for group, each in paper.items()}
+        return cls(trained.active(Task.INTENSITY), paper, trained.active_by_group(Task.PROTO_WORDS) | own_words)
+
+
+def predict(quakes: pd.DataFrame, now: datetime, models: IntensityModels) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the fields of each quake's assessment, and those of each covered quake's features."""
+    coverage = load_coverage(now)
+    heard_until = min(coverage["end"][coverage["end"] > now - LONGEST_LAG], default=now)
+    covered = quakes[windows.covered(quakes, coverage, heard_until)]
+    spans = pd.concat([default.post_spans(quakes), windows.post_spans(covered)])
+    stream = load_stream(spans, windows.history_spans(covered, coverage), now)
+    period = (quakes["time"].min() - default.CONTEXT, min(quakes["time"].max() + default.CONTEXT, now))
+    concurrent = quake_frame(Quake.objects.assessable().filter(time__range=period))
+
+    findings = models.default.model.assess(quakes, stream, now, concurrent.combine_first(quakes))
+    findings = findings.assign(model=models.default.version.pk, in_sample=models.default.model.in_sample(quakes.index))
+
+    groups = windows.groups(covered)
+    words = {group: each.model for group, each in models.proto_words.items()}
+    values = features.compute(covered, stream, words, heard_until)
+    versions = groups.map({group: each.version.pk for group, each in models.proto_words.items()})
+    return (
+        findings.join(by_the_paper(values, groups, models.paper, quakes.index)),
+        pd.DataFrame({"values": pd.Series(rows_of(values), values.index, object), "proto_words": versions}),
+    )
+
+
+def by_the_paper(values: pd.DataFrame, groups: pd.Series, models: dict[str, Trained], index: pd.Index) -> pd.DataFrame:
+    unknown = float("nan")
+    found = pd.DataFrame(
+        {"paper_model": unknown, "cdi_from_posts": unknown, "paper_extrapolated": False, "paper_in_sample": False},
+        index,
+    )
+    for group, paper in models.items():
+        if not (members := values[groups == group]).empty:
+            prediction = paper.model.predict(members)
+            found.loc[members.index, "paper_model"] = paper.version.pk
+            found.loc[members.index, "cdi_from_posts"] = prediction["value"]
+            found.loc[members.index, "paper_extrapolated"] = prediction["extrapolated"]
+            found.loc[members.index, "paper_in_sample"] = members.index.isin(paper.model.trained_on)
+    return found
