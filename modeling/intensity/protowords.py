@@ -59,9 +59,11 @@ def learn(seeds: pd.DataFrame, stream: Stream, group: str, rules: Rules) -> Prot
     chosen: dict[str, list[str]] = {}
     for name, wanted in (("strong", STRONG_WORDS), ("moderate", MODERATE_WORDS)):
         candidates = sorted(_widely_used(posts[name], rules.least_accounts).difference(*chosen.values()))
-        # Many words score exactly 1, and then the commonest come first.
-        ranking = pd.DataFrame({"score": scores[name], "frequency": frequencies[name]}).loc[candidates]
-        chosen[name] = ranking.sort_values(["score", "frequency"], ascending=False).index[:wanted].tolist()
+        # Many words score exactly 1. Those used after more quakes then come first, as less likely to be one place's.
+        spread = _quakes_using(classes[name], posts[name])
+        ranking = pd.DataFrame({"score": scores[name], "spread": spread, "frequency": frequencies[name]})
+        ranking = ranking.loc[candidates].sort_values(list(ranking), ascending=False)
+        chosen[name] = ranking.index[:wanted].tolist()
     if not any(chosen.values()):
         raise TooLittleDataError(
             f"No word was used by {rules.least_accounts} accounts after a strong or moderate quake in {group}."
@@ -72,10 +74,21 @@ def learn(seeds: pd.DataFrame, stream: Stream, group: str, rules: Rules) -> Prot
 def _posts_of(quakes: pd.DataFrame, posts: pd.DataFrame, group: str) -> pd.DataFrame:
     """The posts with text in any of the quakes' windows, each once."""
     inside = np.zeros(len(posts), dtype=bool)
-    for first, last in microseconds(posts["time"]).searchsorted(np.column_stack(windows.bounds(quakes)), "right"):
-        inside[first:last] = True
-    found = posts.loc[inside, ["post", "account", "fingerprint", "lang", "has_text", "words"]]
+    for window in _slices(quakes, posts):
+        inside[window] = True
+    found = posts.loc[inside, ["post", "time", "account", "fingerprint", "lang", "has_text", "words"]]
     return found[windows.counts_for(found, group) & found["has_text"]].drop_duplicates("post")
+
+
+def _slices(quakes: pd.DataFrame, posts: pd.DataFrame) -> list[slice]:
+    edges = microseconds(posts["time"]).searchsorted(np.column_stack(windows.bounds(quakes)), "right")
+    return [slice(first, last) for first, last in edges]
+
+
+def _quakes_using(quakes: pd.DataFrame, posts: pd.DataFrame) -> pd.Series:
+    words = posts["words"].to_numpy()
+    vocabularies = (set(chain.from_iterable(words[window])) for window in _slices(quakes, posts))
+    return pd.Series(Counter(chain.from_iterable(vocabularies)), dtype=float)
 
 
 def _frequencies(posts: pd.DataFrame) -> pd.Series:
