@@ -32,8 +32,11 @@ INSTALLED_APPS = [
     "quakeapp.posts",
     "quakeapp.connectors",
     "quakeapp.assessment",
+    "quakeapp.incidents",
     "quakeapp.campaigns",
     "quakeapp.training",
+    "quakeapp.alerts",
+    "quakeapp.exercise",
     "quakeapp.console",
     "quakeapp.api",
     "annotation",
@@ -121,12 +124,16 @@ CELERY_TASK_ROUTES = {
     "quakeapp.assessment.tasks.follow_changes": {"queue": "quakes"},
     "quakeapp.assessment.tasks.assess_quakes": {"queue": "quakes"},
     "quakeapp.assessment.tasks.enrich_posts": {"queue": "posts"},
+    "quakeapp.assessment.tasks.detect_bursts": {"queue": "quakes"},
+    "quakeapp.incidents.tasks.follow_changes": {"queue": "posts"},
     "quakeapp.campaigns.tasks.follow_changes": {"queue": "posts"},
 }
 # Work to do is in the tables, so these rounds also make up for any message that Redis lost.
 ROUNDS = {
     "quakeapp.assessment.tasks.follow_changes": 2,
     "quakeapp.assessment.tasks.revisit_posts": 5,
+    "quakeapp.assessment.tasks.detect_bursts": 2,
+    "quakeapp.incidents.tasks.follow_changes": 2,
     "quakeapp.campaigns.tasks.follow_changes": 5,
     "quakeapp.connectors.tasks.purge": 3600,
 }

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("quakeapp.console.urls")),
     path("", include("quakeapp.accounts.urls")),
     path("healthz", healthz),
+    path("incidents/", include("quakeapp.console.incidents.urls")),
     path("annotate/", include("annotation.urls")),
     path("campaigns/", include("quakeapp.campaigns.urls")),
     path("sources/", include("quakeapp.connectors.urls")),

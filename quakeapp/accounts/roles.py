@@ -12,7 +12,14 @@ class Role(models.TextChoices):
 # Annotators cannot open the console, where they would see the classifier's guess for the posts that they label.
 # An admin is a superuser, and so has every permission.
 PERMISSIONS = {
-    Role.OPERATOR: ["quakes.view_quake", "posts.view_post", "posts.view_source", "annotation.send_for_labelling"],
+    Role.OPERATOR: [
+        "quakes.view_quake",
+        "posts.view_post",
+        "posts.view_source",
+        "annotation.send_for_labelling",
+        "incidents.change_incident",
+        "incidents.change_report",
+    ],
     Role.ANNOTATOR: ["annotation.vote"],
     Role.ADJUDICATOR: ["annotation.vote", "annotation.adjudicate"],
 }

@@ -43,3 +43,10 @@ def revisit_posts() -> None:
 
     if revisit_next():
         revisit_posts.apply_async(expires=10)
+
+
+@shared_task
+def detect_bursts() -> None:
+    from quakeapp.assessment import detecting
+
+    detecting.follow_changes()

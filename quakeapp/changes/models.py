@@ -27,6 +27,9 @@ class Kind(models.TextChoices):
     ERASED = "erased", "Posts erased"
     COVERAGE = "coverage", "A source's coverage grew"
     ASSESSED = "assessed", "Quakes assessed"
+    DETECTED = "detected", "Bursts of posts detected, or matched to a quake"
+    INCIDENTS = "incidents", "Incidents opened, changed or joined"
+    REPORTS = "reports", "Damage reports filed or reviewed"
     MODEL = "model", "A model version became active"
 
 
