@@ -98,6 +98,8 @@ def run(name: str, arguments: list[str]) -> None:
     if module not in get_commands():
         refuse(f"There is no command {name!r}: `quakeapp --help` lists them.")
     command = load_command_class(get_commands()[module], module)
+    if name in COMMANDS:
+        command.requires_system_checks = []  # They import every page, which takes longer than most commands.
 
     # A mistake in the options, or --help, should not wait for a database to start.
     parser = command.create_parser("quakeapp", name)

@@ -3,7 +3,6 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from quakeapp.accounts.models import Token
 
@@ -18,5 +17,5 @@ class BearerAuthentication(TokenAuthentication):
 
 
 class CanReadQuakes(BasePermission):
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: object) -> bool:
         return isinstance(request.auth, Token) or request.user.has_perm("quakes.view_quake")

@@ -27,7 +27,11 @@ class IntensityModels:
     def active(cls) -> Self:
         paper = trained.active_by_group(Task.PAPER_CDI)
         # A paper model's coefficients hold only for the words that it was fitted with.
-        own_words = {group: Trained(each.version, each.model.proto_words) for group, each in paper.items()}
+        own_words = {
+            group: Trained(each.version, words)
+            for each in paper.values()
+            for group, words in each.model.proto_words.items()
+        }
         return cls(trained.active(Task.INTENSITY), paper, trained.active_by_group(Task.PROTO_WORDS) | own_words)
 
 
