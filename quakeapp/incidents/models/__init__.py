@@ -1,0 +1,21 @@
+from quakeapp.incidents.models.incidents import Incident, Member
+from quakeapp.incidents.models.log import Entry, Event, Visit
+from quakeapp.incidents.models.reports import TRAPPED, PlacedBy, Reason, Report, Sighting, State, Verdict
+from quakeapp.incidents.models.situations import Quote, Situation
+
+__all__ = [
+    "TRAPPED",
+    "Entry",
+    "Event",
+    "Incident",
+    "Member",
+    "PlacedBy",
+    "Quote",
+    "Reason",
+    "Report",
+    "Sighting",
+    "Situation",
+    "State",
+    "Verdict",
+    "Visit",
+]
