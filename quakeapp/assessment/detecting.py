@@ -1,0 +1,2 @@
+def follow_changes() -> None:
+    pass
