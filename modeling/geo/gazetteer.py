@@ -21,7 +21,7 @@ BETWEEN_WORDS = re.compile(r"\.? |[-'’.]")
 LOCATIVES = frozenset(["in", "near", "at", "en", "a", "ad", "di", "em"])
 
 # The people that a place needs before its bare name is believed.
-SMALL_TOWN, TOWN, CITY, LARGE_CITY = 10_000, 50_000, 150_000, 500_000
+SMALL_TOWN, TOWN, CITY, LARGE_CITY = 10_000, 30_000, 150_000, 500_000
 # Most regions are named after their main town, which is what people then mean.
 REGION_WEIGHT = 0.25
 # Alternate names include long-forgotten ones: San Diego was once San Miguel.

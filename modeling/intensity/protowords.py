@@ -104,4 +104,5 @@ def _widely_used(posts: pd.DataFrame, least_accounts: int) -> set[str]:
             if len(users[word]) < least_accounts:
                 users[word].add(author)
     # Numbers and stray letters are the magnitudes, times and units of one quake's bulletins.
-    return {word for word, authors in users.items() if len(authors) == least_accounts and word[1:].isalpha()}
+    proper = (word for word in users if word.isalpha() and len(word) > 1)
+    return {word for word in proper if len(users[word]) == least_accounts}

@@ -32,12 +32,17 @@ class Regression:
         return {"inputs": self.inputs.to_dict("index"), "coefficients": self.coefficients.to_dict("index")}
 
     def predict(self, features: pd.DataFrame) -> np.ndarray:
-        return design(_standardise(features, self.inputs), self.terms) @ self.coefficients["estimate"].to_numpy()
+        """A far feature counts as just short of far, or one product of two would swamp every other term."""
+        standard = _standardise(self._held(features), self.inputs)
+        return design(standard, self.terms) @ self.coefficients["estimate"].to_numpy()
 
     def is_far(self, features: pd.DataFrame) -> pd.Series:
         """Whether any feature in the terms lies far outside its training range."""
-        used, low, high = features[self.inputs.index], self.inputs["low"], self.inputs["high"]
-        return (used.lt(low - MARGIN * (high - low)) | used.gt(high + MARGIN * (high - low))).any(axis=1)
+        return (features[self.inputs.index] - self._held(features)).abs().gt(0).any(axis=1)
+
+    def _held(self, features: pd.DataFrame) -> pd.DataFrame:
+        low, high = self.inputs["low"], self.inputs["high"]
+        return features[self.inputs.index].clip(low - MARGIN * (high - low), high + MARGIN * (high - low), axis=1)
 
 
 def impute(features: pd.DataFrame) -> pd.DataFrame:

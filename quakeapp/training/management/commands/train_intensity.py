@@ -1,0 +1,158 @@
+import json
+import shlex
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import transaction
+
+from modeling.errors import TooLittleDataError, UserError
+from modeling.intensity import figures, paper
+from quakeapp.registry.models import ModelVersion
+from quakeapp.training.intensity import TrainingData
+
+CREDITS = ["Earthquakes: USGS ANSS ComCat (public domain)", "Places: GeoNames (CC BY 4.0)"]
+PAPER_OPTIONS = ["preset", "criterion", "step", "words_only", "figures", "json"]
+
+
+class Command(BaseCommand):
+    help = "Train an intensity model on the stored quakes and posts, and activate it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--method", choices=["default", "paper"], default="default")
+        parser.add_argument(
+            "--out",
+            type=Path,
+            metavar="DIR",
+            help="Write the model here and activate nothing. The paper's models each get a folder inside.",
+        )
+        parser.add_argument("--source", action="append", default=[], help="Learn only from this source; repeatable.")
+        parser.add_argument("--credit", action="append", default=[], help="Whose posts they are, for the model's card.")
+        group = parser.add_argument_group("the paper's method")
+        group.add_argument(
+            "--preset", action="append", choices=paper.PRESETS, help="An experiment of Table 4; by default all five."
+        )
+        group.add_argument("--criterion", choices=["bic", "aic"], help="What the stepwise search minimises (bic).")
+        group.add_argument("--step", type=int, help="Take the model at this step of the trace, not at the minimum.")
+        group.add_argument("--words-only", action="store_true", help="Learn proto-words and fit no model.")
+        group.add_argument("--figures", type=Path, metavar="DIR", help="Draw Figures 2-4 and the residuals here.")
+        group.add_argument("--json", action="store_true", help="Print the results, with coefficients, as JSON.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        given = [name for name in PAPER_OPTIONS if options[name] is not None and options[name] is not False]
+        if options["method"] == "default" and given:
+            raise CommandError(f"--{given[0].replace('_', '-')} needs --method paper.", returncode=2)
+        if options["words_only"] and not {"preset", "words_only"}.issuperset(given):
+            raise CommandError("--words-only fits no model, so it takes none of a model's options.", returncode=2)
+        if options["step"] is not None and len(options["preset"] or []) != 1:
+            raise CommandError("--step needs one --preset.", returncode=2)
+        for folder in filter(None, (options["out"], options["figures"])):
+            make_folder(folder)
+
+        data = TrainingData.gather(options["source"])
+        details = {
+            "sources": list(data.sources.values()),
+            "credits": CREDITS + options["credit"],
+            "rebuild": rebuild_command(options),
+        }
+        with TemporaryDirectory() as scratch:
+            out = options["out"] or Path(scratch)
+            if options["method"] == "default":
+                data.train_default().save(out, **details)
+                folders = [out]
+            elif options["words_only"]:
+                folders = self.learn_words(data, options["preset"] or list(paper.PRESETS), out, details)
+            else:
+                folders = self.train_paper(data, options, out, details)
+            if options["out"]:
+                self.note(f"Wrote {', '.join(map(str, folders))}; nothing was activated.")
+            else:
+                self.activate(folders)
+
+    def learn_words(self, data: TrainingData, presets: list[str], out: Path, details: dict[str, Any]) -> list[Path]:
+        folders = []
+        for group in dict.fromkeys(group for name in presets for group in paper.PRESETS[name].groups):
+            settings = paper.Settings(group)
+            if words := data.learn_proto_words(settings).get(group):
+                self.stdout.write(
+                    f"{group} strong: {' '.join(words.strong)}\n{group} moderate: {' '.join(words.moderate)}"
+                )
+                folders.append(out / f"protowords-{group.lower()}")
+                words.save(folders[-1], settings=asdict(settings.word_rules), **details)
+            else:
+                self.note(f"{group}: too few posts about strong or moderate quakes, or none to contrast them with.")
+        if not folders:
+            raise TooLittleDataError("No proto-words were learnt.")
+        return folders
+
+    def train_paper(
+        self, data: TrainingData, options: dict[str, Any], out: Path, details: dict[str, Any]
+    ) -> list[Path]:
+        models, refusals = {}, {}
+        for name, preset in paper.PRESETS.items():
+            if name in (options["preset"] or paper.PRESETS):
+                settings = replace(preset, criterion=options["criterion"] or preset.criterion, step=options["step"])
+                try:
+                    models[name] = data.train_paper(settings)
+                except TooLittleDataError as error:
+                    refusals[name] = str(error)
+                    self.note(f"{settings.title}: {error}")
+        if not models:
+            raise TooLittleDataError("No model was trained.")
+
+        self.report(models, refusals, options["json"])
+        folders = []
+        for name, model in models.items():
+            if options["figures"]:
+                figures.draw(model, options["figures"], name)
+            folders.append(out / f"paper-{name}")
+            model.save(folders[-1], **details)
+            if words := model.proto_words.get(model.settings.group):
+                folders.append(out / f"protowords-{words.group.lower()}")
+                words.save(folders[-1], settings=asdict(model.settings.word_rules), **details)
+        return list(dict.fromkeys(folders))
+
+    def report(self, models: dict[str, paper.PaperModel], refusals: dict[str, str], as_json: bool) -> None:
+        if as_json:
+            results = {
+                name: {**model.statistics, "dropped": model.dropped, **model.regression.to_json()}
+                for name, model in models.items()
+            }
+            self.stdout.write(json.dumps({"models": results, "refused": refusals}, indent=1))
+        else:
+            self.stdout.write(figures.results_table(list(models.values())))
+            for model in models.values():
+                self.stdout.write(f"\n{figures.summary(model)}")
+        for model in models.values():
+            if model.statistics["press_r2"] <= 0:
+                self.note(f"{model.settings.title}: quakes left out of the fit are predicted worse than by the mean.")
+
+    @transaction.atomic
+    def activate(self, folders: list[Path]) -> None:
+        taken = set()
+        for version in map(ModelVersion.objects.register, folders):
+            # Both CNA experiments are kept, and the first, on the whole scale, serves.
+            if (version.task, version.group) not in taken:
+                taken.add((version.task, version.group))
+                version.activate()
+                self.note(f"Activated: {version}.")
+
+    def note(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def rebuild_command(options: dict[str, Any]) -> str:
+    words = ["quakeapp", "train", "intensity"]
+    for name in ("method", "preset", "criterion", "step", "source", "credit"):
+        for value in options[name] if isinstance(options[name], list) else [options[name]]:
+            words += [] if value is None else [f"--{name}", str(value)]
+    return shlex.join(words + ["--words-only"] * options["words_only"])
