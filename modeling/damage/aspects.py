@@ -1,0 +1,50 @@
+"""What a post is beyond its class: its tags, and whether it comes from an eyewitness, a repost or a machine."""
+
+import numpy as np
+import pandas as pd
+
+from modeling.damage.fast import ASPECTS, Reading
+from modeling.damage.labels import DAMAGE, NOT_RELEVANT, TAGS
+from modeling.damage.marks import MARKS, bulletin_chances
+from modeling.text.cues import COLUMN
+
+# A tag needs this much chance of damage, or "my phone died" would be a casualty.
+TAG_NEEDS_DAMAGE = 0.3
+# A missed call for help costs more than a false one: "trapped" takes less evidence, and only has to be relevant.
+TRAPPED_CHANCE = 0.15
+TRAPPED_NEEDS_RELEVANCE = 0.1
+
+
+def describe(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
+    cue = {name: reading.cues[:, column] == 1 for name, column in COLUMN.items()}
+    learnt = dict(zip(ASPECTS, reading.aspects.T, strict=True))
+    harmful = probabilities[:, DAMAGE] >= TAG_NEEDS_DAMAGE
+    relevant = 1 - probabilities[:, NOT_RELEVANT] >= TRAPPED_NEEDS_RELEVANCE
+
+    tagged = {tag: cue[tag] & harmful for tag in TAGS}
+    tagged["casualties"] = (cue["casualties"] | (learnt["casualties"] >= 0.9)) & harmful
+    tagged["trapped"] = (cue["trapped"] | cue["help"] | (learnt["trapped"] >= TRAPPED_CHANCE)) & relevant
+
+    bulletin = bulletin_chances(reading.texts, reading.cues)
+    rows = np.column_stack([tagged[tag] for tag in TAGS]).tolist()
+    return pd.DataFrame(
+        {
+            "p_eyewitness": learnt["eyewitness"] * (1 - bulletin),
+            "p_bulletin": bulletin,
+            "is_repost": reading.marks[:, MARKS.index("repost")] == 1,
+            "tags": pd.Series([[tag for tag, on in zip(TAGS, row, strict=True) if on] for row in rows], dtype=object),
+        }
+    )
+
+
+def aspect_labels(corpus: pd.DataFrame) -> pd.DataFrame:
+    """A column for each of `ASPECTS` from the publishers' own labels: 1, 0, or NaN where they do not say."""
+    category, source = corpus["category"], corpus["source"]
+    # CrisisLex's "Affected individuals" lumps the dead, the missing and the evacuated together.
+    detailed = (corpus["label"] != "damage") | ~category.isin(["", "Affected individuals"])
+    labels = {
+        "eyewitness": (source == "Eyewitness").where(~source.isin(["", "Not labeled", "Not applicable"])),
+        "casualties": category.str.startswith("injured").where(detailed),
+        "trapped": category.str.startswith("missing").where(detailed),
+    }
+    return pd.DataFrame(labels, columns=ASPECTS).astype(float)

@@ -1,0 +1,67 @@
+"""The parts of the default classifier that are trained once, on other disasters, and that every model builds on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load
+
+from modeling.cards import Card, read_card
+from modeling.damage.fast import FastNetwork
+from modeling.text.encoder import Encoder, encoder_key
+from modeling.text.subwords import Subwords, readable
+
+FILES = ("vocabulary.json.xz", "fast.safetensors", "adapters.safetensors")
+
+
+@dataclass
+class Pretrained:
+    vocabulary: bytes
+    fast_weights: bytes
+    adapters: bytes
+    # For the card: the events that these parts have seen, and the settings.
+    details: Card
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        vocabulary, fast_weights, adapters = ((folder / name).read_bytes() for name in FILES)
+        return cls(vocabulary, fast_weights, adapters, read_card(folder, "damage")["pretrained"])
+
+    def save(self, folder: Path) -> None:
+        for name, content in zip(FILES, (self.vocabulary, self.fast_weights, self.adapters), strict=True):
+            (folder / name).write_bytes(content)
+
+    @cached_property
+    def subwords(self) -> Subwords:
+        return Subwords(self.vocabulary)
+
+    @cached_property
+    def fast(self) -> FastNetwork:
+        return FastNetwork(self.subwords, load(self.fast_weights))
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """Downloads the published encoder on first use, and raises `UnavailableError` if it cannot."""
+        return Encoder(self.adapters)
+
+    @cached_property
+    def encoder_key(self) -> str:
+        return encoder_key(self.adapters)
+
+    @cached_property
+    def _classes(self) -> tuple[np.ndarray, np.ndarray]:
+        weights = load(self.adapters)
+        return weights["classes.weight"], weights["classes.bias"]
+
+    def encode(self, posted: Sequence[str], threads: int = 1) -> np.ndarray:
+        """The encoder's vector for each post. Posts that read the same are encoded once."""
+        rows, texts = pd.factorize(np.array([readable(text) for text in posted], dtype=object))
+        return self.encoder.encode([self.subwords.tokens(text) for text in texts], threads)[rows]
+
+    def encoder_logits(self, vectors: np.ndarray) -> np.ndarray:
+        weight, bias = self._classes
+        return vectors @ weight.T + bias
