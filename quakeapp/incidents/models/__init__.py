@@ -1,6 +1,6 @@
 from quakeapp.incidents.models.incidents import Incident, Member
 from quakeapp.incidents.models.log import Entry, Event, Visit
-from quakeapp.incidents.models.reports import TRAPPED, PlacedBy, Reason, Report, Sighting, State, Verdict
+from quakeapp.incidents.models.reports import TRAPPED, Place, PlacedBy, Reason, Report, Sighting, State, Town, Verdict
 from quakeapp.incidents.models.situations import Quote, Situation
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Event",
     "Incident",
     "Member",
+    "Place",
     "PlacedBy",
     "Quote",
     "Reason",
@@ -16,6 +17,7 @@ __all__ = [
     "Sighting",
     "Situation",
     "State",
+    "Town",
     "Verdict",
     "Visit",
 ]

@@ -6,6 +6,7 @@ from django.contrib.postgres.indexes import GistIndex
 from django.db import models
 from django.utils import timezone
 
+from quakeapp.posts.models import Coverage
 from quakeapp.quakes.models import Quake
 
 PERIOD = models.Func(
@@ -57,6 +58,10 @@ class Incident(models.Model):
 
     def quakes(self) -> models.QuerySet[Quake]:
         return Quake.objects.standing().filter(member__incident=self)
+
+    def was_listened_to(self) -> bool:
+        """If not, a lack of reports means nothing."""
+        return Coverage.objects.filter(start__lte=self.ends_at, end__gt=self.struck_at).exists()
 
 
 class Member(models.Model):

@@ -1,9 +1,9 @@
-from typing import Self
+from typing import NamedTuple, Self, TypedDict
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -39,18 +39,56 @@ class PlacedBy(models.TextChoices):
     OPERATOR = "operator", _("placed by an operator")
 
 
+class Town(TypedDict):
+    key: str
+    name: str
+    lat: float
+    lon: float
+    population: int
+
+
+class Place(NamedTuple):
+    """The fields of a report that say where it is."""
+
+    place: str
+    placed_by: str
+    lat: float | None
+    lon: float | None
+    area_km: float | None
+    towns: list[Town]
+
+    @classmethod
+    def nowhere(cls) -> Self:
+        return cls("", "", None, None, None, [])
+
+    @classmethod
+    def of(cls, report: "Report") -> Self:
+        return cls._make(getattr(report, field) for field in cls._fields)
+
+    def give_to(self, report: "Report") -> "Report":
+        for field, value in self._asdict().items():
+            setattr(report, field, value)
+        report.updated_at = timezone.now()
+        return report
+
+
 class Sighting(models.Model):
     """A post that tells of damage, whether or not there is an incident for it yet. Copies share a key."""
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="sighting")
     key = models.BigIntegerField()
     created_at = models.DateTimeField(db_index=True)
+    is_repost = models.BooleanField()
 
     class Meta:
         indexes = [models.Index(fields=["key", "created_at"])]
 
     def __str__(self) -> str:
         return f"Sighting of {self.key} in post {self.pk}"
+
+
+COUNTS = Q(is_old=False, post__isnull=False) & ~Q(verdict=Verdict.DISMISSED)
+PINNED = COUNTS & Q(tags__contains=[TRAPPED]) & ~Q(state=State.CLOSED)
 
 
 class ReportQuerySet(models.QuerySet["Report"]):
@@ -60,11 +98,24 @@ class ReportQuerySet(models.QuerySet["Report"]):
 
     def counting(self) -> Self:
         """Those that are evidence of damage."""
-        return self.standing().filter(is_old=False).exclude(post=None).exclude(verdict=Verdict.DISMISSED)
+        return self.standing().filter(COUNTS)
 
     def pinned(self) -> Self:
         """Reports of trapped people that nobody has closed."""
-        return self.counting().filter(tags__contains=[TRAPPED]).exclude(state=State.CLOSED)
+        return self.standing().filter(PINNED)
+
+    def about(self, town_key: str) -> Self:
+        return self.filter(towns__contains=[{"key": town_key}])
+
+    def tally(self) -> dict[str, int]:
+        return self.standing().aggregate(
+            counting=Count("pk", filter=COUNTS),
+            unplaced=Count("pk", filter=COUNTS & Q(place="")),
+            confirmed=Count("pk", filter=COUNTS & Q(verdict=Verdict.CONFIRMED)),
+            trapped=Count("pk", filter=PINNED),
+            old=Count("pk", filter=Q(is_old=True)),
+            dismissed=Count("pk", filter=Q(verdict=Verdict.DISMISSED)),
+        )
 
 
 class Report(models.Model):

@@ -1,0 +1,120 @@
+"""Decides which incident a post is about, and where its damage is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from babel.languages import get_official_languages
+from django.conf import settings
+
+from modeling.geo.borders import locate
+from modeling.geo.distance import haversine
+from modeling.geo.mentions.finder import Mention
+from modeling.text.cleaning import fold
+from quakeapp.incidents.models import Incident, Place, PlacedBy
+from quakeapp.incidents.towns import surroundings, town_of
+from quakeapp.places.finding import find_places
+
+# How much likelier a post is to be about an incident if its author lives near, or writes in the country's language.
+HOME_KM, HOME_ODDS, LANGUAGE_ODDS = 1000, 20, 5
+POSITION = re.compile(r"(-?\d{1,2}(?:\.\d+)?)[,\s]\s*(-?\d{1,3}(?:\.\d+)?)")
+
+
+class Original(NamedTuple):
+    """The post that stands for its copies."""
+
+    key: int
+    post_id: int
+    created_at: datetime
+    is_repost: bool
+    text: str
+    lat: float | None
+    lon: float | None
+    lang: str | None
+    home_lat: float | None
+    home_lon: float | None
+
+
+def choose(options: Mapping[Original, Sequence[Incident]]) -> dict[Original, tuple[Incident, Place]]:
+    """For each post, the best of the incidents that were under way, and its place there."""
+    posts_of = defaultdict(list)
+    for post, incidents in options.items():
+        for incident in incidents:
+            posts_of[incident].append(post)
+
+    best: dict[Original, tuple[tuple[float, ...], Incident, Place]] = {}
+    for incident, posts in posts_of.items():
+        country = locate([incident.lat], [incident.lon])["country"].iloc[0]
+        languages = get_official_languages(country, regional=True, de_facto=True)
+        found = find_places([post.text for post in posts], incident.lat, incident.lon)
+        for post, mentions in zip(posts, found, strict=True):
+            near = within_reach(mentions, incident)
+            place = find_site(post, near, incident)
+            fit = (
+                bool(place.place),
+                bool(near),
+                post.created_at >= incident.started_at,
+                odds(post, incident, languages),
+            )
+            if post not in best or fit > best[post][0]:
+                best[post] = (fit, incident, place)
+    return {post: best[post][1:] for post in options}
+
+
+def km(incident: Incident, lat: float | None, lon: float | None) -> float:
+    return float("inf") if lat is None or lon is None else float(haversine(incident.lat, incident.lon, lat, lon))
+
+
+def odds(post: Original, incident: Incident, languages: Sequence[str]) -> float:
+    """People post about large quakes, recent quakes and their own."""
+    shocks = (incident.struck_at, incident.ends_at - settings.AFTERMATH)
+    hours = min(abs(post.created_at - shock) for shock in shocks) / timedelta(hours=1)
+    at_home = km(incident, post.home_lat, post.home_lon) <= HOME_KM
+    return (
+        10 ** ((incident.main.mag or 0) / 2)
+        / (1 + hours)
+        * HOME_ODDS**at_home
+        * LANGUAGE_ODDS ** (post.lang in languages)
+    )
+
+
+def within_reach(mentions: Sequence[Mention], incident: Incident) -> list[Mention]:
+    return [each for each in mentions if km(incident, each.lat, each.lon) <= incident.reach_km + each.radius_km]
+
+
+def find_site(post: Original, mentions: Sequence[Mention], incident: Incident) -> Place:
+    """A named town says what the post is about, a geotag only where its author stood, and a profile not even that."""
+    named = named_place([mention for mention in mentions if not mention.is_epicentre], incident)
+    if named.towns or post.is_repost or post.lat is None or post.lon is None:
+        return named
+    if km(incident, post.lat, post.lon) > incident.reach_km:
+        return named
+    return surroundings(incident).place_at(post.lat, post.lon, PlacedBy.GEOTAG)
+
+
+def named_place(mentions: Sequence[Mention], incident: Incident) -> Place:
+    """The town nearest the epicentre, or else the smallest region. A country is no place to send anyone."""
+    if towns := list({mention.key: mention for mention in mentions if mention.kind == "town"}.values()):
+        towns.sort(key=lambda town: km(incident, town.lat, town.lon))
+        return Place(towns[0].name, PlacedBy.NAME, towns[0].lat, towns[0].lon, None, list(map(town_of, towns)))
+    if regions := [mention for mention in mentions if mention.kind == "region"]:
+        region = min(regions, key=lambda region: region.radius_km)
+        return Place(region.name, PlacedBy.NAME, region.lat, region.lon, region.radius_km, [])
+    return Place.nowhere()
+
+
+def look_up(text: str, incident: Incident) -> Place | None:
+    """The place that an operator typed, by name or as latitude and longitude, if it is within reach."""
+    around = surroundings(incident)
+    if position := POSITION.fullmatch(text):
+        lat, lon = map(float, position.groups())
+        is_near = abs(lat) <= 90 and abs(lon) <= 180 and km(incident, lat, lon) <= incident.reach_km
+        return around.place_at(lat, lon, PlacedBy.OPERATOR) if is_near else None
+    if town := next((town for town in around.records if fold(town["name"]) == fold(text)), None):
+        return Place(town["name"], PlacedBy.OPERATOR, town["lat"], town["lon"], None, [town])
+    # As a post would put it: the finder knows regions, short forms and the admin's own places.
+    [mentions] = find_places([f"in {text.title()}"], incident.lat, incident.lon)
+    named = named_place(within_reach(mentions, incident), incident)
+    return named._replace(placed_by=PlacedBy.OPERATOR) if named.place else None
