@@ -1,6 +1,7 @@
 """Everything that differs between installs comes from the environment: see docs/configuration.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ SECRET_KEY = os.environ.get("QUAKEAPP_SECRET_KEY") or HOME.secret_key()
 PUBLIC_HOSTS = os.environ.get("QUAKEAPP_HOSTS", "").replace(",", " ").split()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *PUBLIC_HOSTS]
 OFFLINE = os.environ.get("QUAKEAPP_OFFLINE") == "1"
+# How long after a quake its damage reports, alerts and campaigns follow it.
+AFTERMATH = timedelta(hours=float(os.environ.get("QUAKEAPP_AFTERMATH_HOURS", 72)))
 
 INSTALLED_APPS = [
     "quakeapp",
@@ -62,6 +65,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -89,7 +93,10 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-LANGUAGE_CODE = "en-gb"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("it", "Italiano"), ("es", "Español")]
+LOCALE_PATHS = [PACKAGE / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
 
 # Storage and work

@@ -1,12 +1,13 @@
 from django.contrib.auth import views
 from django.urls import path
 
-from quakeapp.accounts import first_admin
+from quakeapp.accounts import first_admin, preferences
 
 urlpatterns = [
     path("login/", views.LoginView.as_view(), name="login"),
     path("logout/", views.LogoutView.as_view(), name="logout"),
     path("password/", views.PasswordChangeView.as_view(), name="password_change"),
     path("password/changed/", views.PasswordChangeDoneView.as_view(), name="password_change_done"),
+    path("preferences/", preferences.save, name="preferences"),
     path("setup/<key>/", first_admin.create, name="first_admin"),
 ]

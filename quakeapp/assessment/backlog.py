@@ -13,6 +13,10 @@ READER = "assessment"
 LONGEST_WAIT = timedelta(seconds=30)
 
 
+def count_unread(kind: Kind) -> int:
+    return Change.objects.unread_by(READER).filter(kind=kind).aggregate(total=Sum("ids__len", default=0))["total"]
+
+
 @dataclass(frozen=True)
 class Backlog:
     """What the workers have yet to do. It is read from the tables, so it is right even when they are dead."""
@@ -21,25 +25,24 @@ class Backlog:
     quakes: int
     revisits: int
     set_aside: int
-    live_since: datetime | None
 
     @classmethod
     def measure(cls) -> Self:
-        unread = Change.objects.unread_by(READER)
-        unread_posts, unread_quakes = (unread.filter(kind=kind) for kind in (Kind.POSTS, Kind.QUAKES))
-        batches, quakes = PendingBatch.objects.filter(error=""), PendingQuake.objects.filter(error="")
-        waits = [
-            queue.filter(mode=Mode.LIVE).aggregate(since=Min("known_at"))["since"]
-            for queue in (unread_posts, unread_quakes, batches, quakes)
-        ]
         return cls(
-            posts=batches.count_posts() + unread_posts.aggregate(total=Sum("ids__len", default=0))["total"],
-            quakes=quakes.count() + unread_quakes.aggregate(total=Sum("ids__len", default=0))["total"],
+            posts=PendingBatch.objects.filter(error="").count_posts() + count_unread(Kind.POSTS),
+            quakes=PendingQuake.objects.filter(error="").count() + count_unread(Kind.QUAKES),
             revisits=Score.objects.filter(revisit=True).count(),
             set_aside=sum(queue.objects.exclude(error="").count() for queue in (PendingBatch, PendingQuake)),
-            live_since=min(filter(None, waits), default=None),
         )
 
-    @property
-    def is_late(self) -> bool:
-        return self.live_since is not None and timezone.now() - self.live_since > LONGEST_WAIT
+    @staticmethod
+    def late_since() -> datetime | None:
+        """When the oldest live work arrived, if it has waited too long."""
+        queues = [
+            Change.objects.unread_by(READER).filter(kind__in=[Kind.POSTS, Kind.QUAKES]),
+            PendingBatch.objects.filter(error=""),
+            PendingQuake.objects.filter(error=""),
+        ]
+        late = {"mode": Mode.LIVE, "known_at__lt": timezone.now() - LONGEST_WAIT}
+        arrivals = [queue.filter(**late).aggregate(first=Min("known_at"))["first"] for queue in queues]
+        return min(filter(None, arrivals), default=None)

@@ -22,6 +22,12 @@ PREDICTION = {
     "model_version": "model",
     "in_sample": "in_sample",
 }
+# A table's columns after the id.
+EXPORTED = [
+    *("time", "mag", "posts", "basis", "cdi_predicted", "cdi_low", "cdi_high", "p_felt", "p_strong"),
+    *("mmi_predicted", "cdi_from_posts", "cdi_usgs", "mmi_usgs", "cdi_seismic", "lat", "lon", "depth", "place"),
+    *("as_of", "mode", "model_version", "in_sample", "explanation"),
+]
 
 
 def quakes_with_predictions() -> QuakeQuerySet:

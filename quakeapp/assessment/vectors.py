@@ -27,5 +27,5 @@ def stored_vectors(texts: Sequence[str], pretrained: Pretrained, threads: int = 
 
 
 def _variant(text: str, pretrained: Pretrained) -> str:
-    # A fingerprint ignores punctuation and emoji. The encoder does not, and no score may depend on which copy came first.
+    # A fingerprint ignores punctuation and the encoder does not. No score may depend on which copy came first.
     return f"{pretrained.encoder_key}:{hashlib.blake2b(readable(text).encode(), digest_size=4).hexdigest()}"

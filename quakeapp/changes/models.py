@@ -48,6 +48,10 @@ class ChangeQuerySet(models.QuerySet["Change"]):
             self.create(kind=kind, ids=ids, mode=mode, known_at=now or timezone.now(), start=start, end=end)
             transaction.on_commit(wake_followers, robust=True)
 
+    def last_position(self) -> int:
+        self.number_committed()
+        return self.aggregate(last=models.Max("position", default=0))["last"]
+
     def unread_by(self, reader: str) -> Self:
         position = Cursor.objects.filter(reader=reader).values_list("position", flat=True).first() or 0
         return self.filter(models.Q(position__gt=position) | models.Q(position=None))

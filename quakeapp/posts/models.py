@@ -1,9 +1,10 @@
 from datetime import datetime
 
 from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GistIndex
+from django.contrib.postgres.indexes import GinIndex, GistIndex
 from django.db import models, transaction
 
+from modeling.damage.labels import LABELS
 from quakeapp.changes.models import Change, Kind
 from quakeapp.places.models import Town
 from quakeapp.registry.models import ModelVersion
@@ -108,6 +109,9 @@ class Description(models.Model):
         Town, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
     )
 
+    class Meta:
+        indexes = [GinIndex(fields=["words"], name="post_words")]
+
     def __str__(self) -> str:
         return f"Description of post {self.pk}"
 
@@ -131,6 +135,18 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"Score of post {self.pk}"
+
+    @property
+    def label(self) -> str:
+        return max(LABELS, key=lambda label: getattr(self, f"p_{label}"))
+
+    @staticmethod
+    def is_labelled(label: str) -> models.Q:
+        """Matches the posts whose score has that `label`."""
+        chance = f"score__p_{label}"
+        # A tie goes to the earlier label, as in `label`.
+        lookups = {other: "gt" if LABELS.index(other) < LABELS.index(label) else "gte" for other in LABELS}
+        return models.Q(*((f"{chance}__{lookups[o]}", models.F(f"score__p_{o}")) for o in LABELS if o != label))
 
 
 class TextVector(models.Model):

@@ -2,20 +2,27 @@ from typing import Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from quakeapp.changes.models import Mode
 from quakeapp.quakes.models import Quake, Revision
 from quakeapp.registry.models import ModelVersion
 
+# Found likely enough to be strong, as it happened, that someone should look at once.
+ALARMING = models.Q(mode=Mode.LIVE, p_strong__gte=0.3)
+
 
 class Basis(models.TextChoices):
-    SEISMIC = "seismic", "Seismic data alone"
-    POSTS = "seismic+posts", "Seismic data and posts"
+    SEISMIC = "seismic", _("Seismic data alone")
+    POSTS = "seismic+posts", _("Seismic data and posts")
 
 
 class AssessmentQuerySet(models.QuerySet["Assessment"]):
     def current(self) -> Self:
         return self.filter(is_latest=True)
+
+    def alarming(self) -> Self:
+        return self.filter(ALARMING)
 
 
 class Assessment(models.Model):
@@ -48,6 +55,7 @@ class Assessment(models.Model):
     objects = AssessmentQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["quake"], condition=ALARMING, name="alarming_assessment")]
         constraints = [
             models.UniqueConstraint(fields=["quake"], condition=models.Q(is_latest=True), name="one_latest_assessment")
         ]

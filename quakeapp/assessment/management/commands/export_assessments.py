@@ -2,14 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from quakeapp.assessment.listing import quakes_with_predictions
+from quakeapp.assessment.listing import EXPORTED, quakes_with_predictions
 from quakeapp.connectors.output import FORMATS, write_table
-
-COLUMNS = [
-    *("time", "mag", "posts", "basis", "cdi_predicted", "cdi_low", "cdi_high", "p_felt", "p_strong"),
-    *("mmi_predicted", "cdi_from_posts", "cdi_usgs", "mmi_usgs", "cdi_seismic", "lat", "lon", "depth", "place"),
-    *("as_of", "mode", "model_version", "in_sample", "explanation"),
-]
 
 
 class Command(BaseCommand):
@@ -20,4 +14,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, format: str, **options: Any) -> None:
         quakes = quakes_with_predictions().filter(latest__isnull=False).order_by("time", "pk")
-        write_table(self.stdout, ["id", *COLUMNS], quakes.values_list("code", *COLUMNS).iterator(), format)
+        write_table(self.stdout, ["id", *EXPORTED], quakes.values_list("code", *EXPORTED).iterator(), format)

@@ -21,12 +21,16 @@ class Command(BaseCommand):
         parser.add_argument("--until", type=time, help="Only quakes up to this time.")
 
     def handle(self, *args: Any, since: datetime | None, until: datetime | None, **options: Any) -> None:
+        from quakeapp.assessment import detecting
         from quakeapp.assessment.catching_up import catch_up
+        from quakeapp.incidents import following
 
         if since and until and since > until:
             raise UserError("--since is later than --until.")
         load_gazetteer()
         done = catch_up(since, until)
+        detecting.follow_changes()
+        following.catch_up()
         posts, quakes = (queue.objects.exclude(error="").count() for queue in (PendingBatch, PendingQuake))
         if posts or quakes:
             raise UserError(f"{posts:,} posts and {quakes:,} quakes failed and were set aside; the rest are done.")
