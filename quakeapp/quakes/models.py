@@ -7,6 +7,10 @@ from django.db import models
 from quakeapp.runtime.database import point_field
 
 SMALLEST_ASSESSED = 2.0
+USGS_VALUES = {
+    "cdi_usgs": models.Case(models.When(cdi__gte=1, felt__gte=1, then="cdi")),
+    "mmi_usgs": models.Case(models.When(mmi__gte=1, then="mmi")),
+}
 
 
 class Origin(models.Model):
@@ -45,10 +49,7 @@ class QuakeQuerySet(models.QuerySet["Quake"]):
 
     def with_usgs(self) -> Self:
         """Add `cdi_usgs` and `mmi_usgs`, which are null where the catalogue has only a placeholder."""
-        return self.annotate(
-            cdi_usgs=models.Case(models.When(cdi__gte=1, felt__gte=1, then="cdi")),
-            mmi_usgs=models.Case(models.When(mmi__gte=1, then="mmi")),
-        )
+        return self.annotate(**USGS_VALUES)
 
 
 class Quake(Origin, Intensity):
