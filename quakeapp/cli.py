@@ -104,9 +104,10 @@ def run(name: str, arguments: list[str]) -> None:
     # A mistake in the options, or --help, should not wait for a database to start.
     parser = command.create_parser("quakeapp", name)
     parser.called_from_command_line = True
-    parser.parse_args(arguments)
+    options = vars(parser.parse_args(arguments))
 
-    if name in WITHOUT_SERVICES:
+    # Some commands do without the database when they are given everything in files.
+    if name in WITHOUT_SERVICES or (hasattr(command, "needs_services") and not command.needs_services(options)):
         command.run_from_argv(["quakeapp", name, *arguments])
         return
 

@@ -4,10 +4,12 @@ import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from quakeapp.api import config as api_config
 from quakeapp.runtime import geolibs
 from quakeapp.runtime.home import Home
 from quakeapp.runtime.servers import Postgres, Redis
@@ -22,6 +24,7 @@ SECRET_KEY = os.environ.get("QUAKEAPP_SECRET_KEY") or HOME.secret_key()
 PUBLIC_HOSTS = os.environ.get("QUAKEAPP_HOSTS", "").replace(",", " ").split()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *PUBLIC_HOSTS]
 OFFLINE = os.environ.get("QUAKEAPP_OFFLINE") == "1"
+EXERCISE = os.environ.get("QUAKEAPP_EXERCISE") == "1"
 # How long after a quake its damage reports, alerts and campaigns follow it.
 AFTERMATH = timedelta(hours=float(os.environ.get("QUAKEAPP_AFTERMATH_HOURS", 72)))
 
@@ -125,7 +128,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-# Three queues, so that neither a surge of posts nor slow work delays a quake's assessment.
+# Separate queues, so that neither a surge of posts nor slow work delays a quake's assessment or an alert.
 CELERY_TASK_DEFAULT_QUEUE = "slow"
 CELERY_TASK_ROUTES = {
     "quakeapp.assessment.tasks.follow_changes": {"queue": "quakes"},
@@ -134,6 +137,7 @@ CELERY_TASK_ROUTES = {
     "quakeapp.assessment.tasks.detect_bursts": {"queue": "quakes"},
     "quakeapp.incidents.tasks.follow_changes": {"queue": "posts"},
     "quakeapp.campaigns.tasks.follow_changes": {"queue": "posts"},
+    "quakeapp.alerts.tasks.*": {"queue": "alerts"},
 }
 # Work to do is in the tables, so these rounds also make up for any message that Redis lost.
 ROUNDS = {
@@ -142,6 +146,7 @@ ROUNDS = {
     "quakeapp.assessment.tasks.detect_bursts": 2,
     "quakeapp.incidents.tasks.follow_changes": 2,
     "quakeapp.campaigns.tasks.follow_changes": 5,
+    "quakeapp.alerts.tasks.follow_changes": 2,
     "quakeapp.connectors.tasks.purge": 3600,
 }
 CELERY_BEAT_SCHEDULE = {
@@ -192,24 +197,19 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "quakeapp.api.access.BearerAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["quakeapp.api.access.CanReadQuakes"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-}
-SPECTACULAR_SETTINGS = {
-    "TITLE": "quakeapp",
-    "VERSION": "1",
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_PERMISSIONS": ["quakeapp.api.access.CanReadQuakes"],
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
-}
+REST_FRAMEWORK = api_config.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS
+
+# Mail
+
+SITE_URL = os.environ.get("QUAKEAPP_URL", "http://127.0.0.1:8000").rstrip("/")
+SMTP = urlsplit(os.environ.get("QUAKEAPP_SMTP_URL", ""))
+EMAIL_HOST = SMTP.hostname or ""
+EMAIL_USE_SSL, EMAIL_USE_TLS = SMTP.scheme == "smtps", SMTP.scheme == "smtp+tls"
+EMAIL_PORT = SMTP.port or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(SMTP.username or ""), unquote(SMTP.password or "")
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("QUAKEAPP_MAIL_FROM", "quakeapp@localhost")
 
 LOGGING = {
     "version": 1,

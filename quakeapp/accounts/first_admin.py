@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from quakeapp.accounts.models import audit
 from quakeapp.accounts.roles import Role, grant
 from quakeapp.runtime.database import lock_until_commit
 
@@ -46,5 +47,6 @@ def create(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "registration/first_admin.html", {"form": form})
     user = form.save()
     grant(user, Role.ADMIN)
+    audit(user, "added user", user, "The first admin, by the set-up link")
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     return redirect("/")

@@ -25,7 +25,7 @@ UNCONFIRMED_FOR = timedelta(minutes=30)
 
 
 def announcements(user: User) -> list[Quake]:
-    """Quakes in the user's home area, or anywhere if they have none, that were found strong and that nobody has seen."""
+    """Strong quakes that nobody has acknowledged: in the user's home area, or anywhere if they have none."""
     strong = Assessment.objects.alarming().filter(as_of__lte=F("quake__time") + NEWS_FOR, quake__acknowledgement=None)
     ids = list(strong.values_list("quake", flat=True).distinct())
     if not ids:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from modeling.damage.labels import EVALUATED_LANGUAGES
 from quakeapp.assessment import scale
 from quakeapp.assessment.backlog import Backlog
+from quakeapp.assessment.degradation import degraded_because
 from quakeapp.changes.models import Change
 from quakeapp.console import banner
 from quakeapp.console.models import WarningCentre
@@ -20,6 +21,7 @@ from quakeapp.quakes.models import Quake
 register = template.Library()
 register.simple_tag(banner.announcements)
 register.simple_tag(banner.unconfirmed_events)
+register.simple_tag(degraded_because)
 register.filter(scale.numeral)
 register.filter(scale.shaking)
 

@@ -21,7 +21,7 @@ from quakeapp.runtime.supervisor import Child, stop_all
 
 logger = logging.getLogger(__name__)
 
-QUEUES = ["quakes", "posts", "slow"]
+QUEUES = ["quakes", "posts", "alerts", "slow"]
 LOOPBACK = ["127.0.0.1", "localhost", "::1"]
 
 

@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import transaction
 
 from modeling.errors import UserError
+from quakeapp.accounts.models import audit
 from quakeapp.accounts.roles import Role, grant
 
 
@@ -36,4 +37,5 @@ class Command(BaseCommand):
             raise UserError(" ".join(str(message) for messages in form.errors.values() for message in messages))
         with transaction.atomic():
             grant(form.save(), role)
+            audit(None, "added user", name, f"Role: {role}")
         self.stdout.write(f"Added {name} as {role}.")

@@ -1,0 +1,1 @@
+from quakeapp.accounts.admin import audit, tokens  # noqa: F401
