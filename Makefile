@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint lock
+.PHONY: demo run test lint lock
+
+demo: $(INSTALLED)
+	@$(BIN)/quakeapp demo $(ARGS)
 
 run: $(INSTALLED)
 	@$(BIN)/quakeapp up $(ARGS)

@@ -13,6 +13,7 @@ from modeling.errors import UserError
 # "import quakes" is the management command `import_quakes`, and so on.
 COMMANDS = {
     "up": "Run the site, the workers, the scheduler and the live sources",
+    "demo": "The same on a simulated exercise, in a database of its own",
     "import quakes": "Read earthquakes from catalogue files",
     "import posts": "Read posts from tables or a network's archives",
     "import corpus": "Read labelled posts, or posts to label, into a campaign",
@@ -29,14 +30,22 @@ COMMANDS = {
     "evaluate intensity": "Measure the intensity models on held-out quakes",
     "user add": "Create an account with a role",
     "token add": "Create a partner's API token",
+    "erase": "Erase a post, or all of an author's, on request",
+    "backup": "Write everything to one file",
+    "restore": "Read a backup into an empty home",
+    "download": "Fetch ahead all that a machine without internet will need",
+    "doctor": "Check the install, and say what is wrong",
 }
 WITHOUT_SERVICES = {"check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"}
 # These must find the database as it is, and every other command finds it ready for use.
-WITHOUT_SETUP = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
+WITHOUT_SETUP = {"dbshell", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate", "squashmigrations"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "quakeapp.settings")
+    # A site's processes share the cores. Threads of their own would only get in each other's way.
+    if sys.argv[1:2] in (["up"], ["demo"]):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Leave through the `finally` blocks, which stop the services.
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda number, _: sys.exit(128 + number))
@@ -93,7 +102,11 @@ def run(name: str, arguments: list[str]) -> None:
 
     from quakeapp.runtime.services import Services
 
+    if name == "demo":
+        os.environ["QUAKEAPP_EXERCISE"] = "1"
     django.setup()
+    if settings.EXERCISE and name.startswith("evaluate"):
+        raise UserError("An exercise is simulated, and so yields no accuracy figure.")
     module = name.replace(" ", "_")
     if module not in get_commands():
         refuse(f"There is no command {name!r}: `quakeapp --help` lists them.")

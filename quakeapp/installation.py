@@ -24,6 +24,8 @@ def connect() -> None:
 def prepare() -> None:
     with session_lock("installation"):
         executor = MigrationExecutor(connection)
+        if set(executor.loader.applied_migrations) - set(executor.loader.disk_migrations):
+            raise UserError("A later release of quakeapp wrote this database: upgrade before you open it.")
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             logger.info("Setting up the tables...")
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

@@ -11,7 +11,7 @@ from csp.constants import NONE, SELF
 
 from quakeapp.api import config as api_config
 from quakeapp.runtime import geolibs
-from quakeapp.runtime.home import Home
+from quakeapp.runtime.home import Home, external, is_exercise
 from quakeapp.runtime.servers import Postgres, Redis
 
 HOME = Home.open()
@@ -22,9 +22,10 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DEBUG = False
 SECRET_KEY = os.environ.get("QUAKEAPP_SECRET_KEY") or HOME.secret_key()
 PUBLIC_HOSTS = os.environ.get("QUAKEAPP_HOSTS", "").replace(",", " ").split()
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *PUBLIC_HOSTS]
+SITE_URL = os.environ.get("QUAKEAPP_URL", "http://127.0.0.1:8000").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname or "", *PUBLIC_HOSTS]
 OFFLINE = os.environ.get("QUAKEAPP_OFFLINE") == "1"
-EXERCISE = os.environ.get("QUAKEAPP_EXERCISE") == "1"
+EXERCISE = is_exercise()
 # How long after a quake its damage reports, alerts and campaigns follow it.
 AFTERMATH = timedelta(hours=float(os.environ.get("QUAKEAPP_AFTERMATH_HOURS", 72)))
 
@@ -89,6 +90,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "quakeapp.exercise.context.exercise",
             ]
         },
     }
@@ -108,7 +110,7 @@ DATABASES: dict[str, Any] = {
     "default": {
         **(
             dj_database_url.config()
-            if os.environ.get("DATABASE_URL")
+            if external("DATABASE_URL")
             else {"HOST": str(Postgres(HOME).socket.parent), "PORT": 5432, "USER": "quakeapp", "NAME": "postgres"}
         ),
         "ENGINE": "django.contrib.gis.db.backends.postgis",
@@ -120,7 +122,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 GDAL_LIBRARY_PATH = geolibs.GDAL
 GEOS_LIBRARY_PATH = geolibs.GEOS
 
-REDIS_URL = os.environ.get("REDIS_URL") or f"unix://{Redis(HOME).socket}"
+REDIS_URL = external("REDIS_URL") or f"unix://{Redis(HOME).socket}"
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -175,7 +177,17 @@ AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
 AXES_VERBOSE = False
 SILENCED_SYSTEM_CHECKS = ["axes.W006"]
 
-if os.environ.get("QUAKEAPP_BEHIND_TLS") == "1":
+# Cookies are not kept apart by port, and an exercise may run beside the real site.
+SESSION_COOKIE_NAME = "exercise" if EXERCISE else "sessionid"
+
+if SITE_URL.startswith("https://"):
+    # The web server speaks plain HTTP, so this means a proxy in front that ends TLS.
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    AXES_CLIENT_IP_CALLABLE = "quakeapp.accounts.proxy.client_address"
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 
@@ -202,7 +214,6 @@ SPECTACULAR_SETTINGS = api_config.SPECTACULAR_SETTINGS
 
 # Mail
 
-SITE_URL = os.environ.get("QUAKEAPP_URL", "http://127.0.0.1:8000").rstrip("/")
 SMTP = urlsplit(os.environ.get("QUAKEAPP_SMTP_URL", ""))
 EMAIL_HOST = SMTP.hostname or ""
 EMAIL_USE_SSL, EMAIL_USE_TLS = SMTP.scheme == "smtps", SMTP.scheme == "smtp+tls"
@@ -214,7 +225,15 @@ DEFAULT_FROM_EMAIL = os.environ.get("QUAKEAPP_MAIL_FROM", "quakeapp@localhost")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "plain": {},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(message)s",
+            "timestamp": True,
+        },
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": os.environ.get("QUAKEAPP_LOGS", "plain")}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "annotation": {"level": "INFO"},

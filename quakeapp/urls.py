@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
@@ -5,7 +6,7 @@ from django.views.generic import RedirectView
 
 from quakeapp.runtime.health import healthz
 
-admin.site.site_header = admin.site.site_title = "quakeapp"
+admin.site.site_header = admin.site.site_title = "quakeapp EXERCISE" if settings.EXERCISE else "quakeapp"
 admin.site.index_title = "Administration"
 
 urlpatterns = [

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.core import signing
 from django.db import transaction
@@ -12,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from quakeapp.accounts.forms import AccountForm
 from quakeapp.accounts.models import audit
 from quakeapp.accounts.roles import Role, grant
 from quakeapp.runtime.database import lock_until_commit
@@ -42,7 +42,7 @@ def create(request: HttpRequest, key: str) -> HttpResponse:
     lock_until_commit(SALT)
     if not is_valid(key):
         return render(request, "registration/first_admin.html", status=404)
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    form = AccountForm(request.POST or None)
     if not form.is_valid():
         return render(request, "registration/first_admin.html", {"form": form})
     user = form.save()

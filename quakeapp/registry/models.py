@@ -92,9 +92,10 @@ class ModelVersion(models.Model):
         Change.objects.append(Kind.MODEL, [self.pk], Mode.BACKFILL)
 
     def folder(self) -> Path:
-        """This machine's copy of the files, written on first use."""
+        """This machine's copy of the files, written on first use and again if it has been damaged."""
         folder: Path = settings.HOME.path / "models" / self.digest
-        if not folder.exists():
+        if not folder.exists() or digest_of(folder) != self.digest:
+            shutil.rmtree(folder, ignore_errors=True)
             folder.parent.mkdir(exist_ok=True)
             draft = Path(tempfile.mkdtemp(dir=folder.parent))
             for name, content in self.files.values_list("name", "content"):

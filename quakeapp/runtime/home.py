@@ -1,17 +1,27 @@
 import hashlib
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from modeling.errors import UserError
 
 # A socket's whole path must fit in 103 bytes on macOS and 107 on Linux.
 LONGEST_PATH = 75
+
+
+def is_exercise() -> bool:
+    return os.environ.get("QUAKEAPP_EXERCISE") == "1"
+
+
+def external(variable: str) -> str:
+    """The address of a server that the install names. An exercise never uses one: it must not touch real data."""
+    return "" if is_exercise() else os.environ.get(variable, "")
 
 
 @dataclass(frozen=True)
@@ -26,9 +36,22 @@ class Home:
         try:
             path.mkdir(parents=True, exist_ok=True)
             path.chmod(0o700)
+            if is_exercise():
+                path /= "exercise"
+                path.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise UserError(f"Cannot keep data in {path} ({error.strerror}): set QUAKEAPP_HOME.") from error
         return cls(path)
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Held while the site runs, and while a backup is restored."""
+        try:
+            lock = FileLock(self.path / "up.lock").acquire(blocking=False)
+        except Timeout:
+            raise UserError(f"quakeapp is already running on {self.path}: stop that one first.") from None
+        with lock:
+            yield
 
     def secret_key(self) -> str:
         file = self.path / "secret-key"

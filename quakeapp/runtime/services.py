@@ -1,11 +1,10 @@
 import fcntl
-import os
 from types import TracebackType
 from typing import Self
 
 from filelock import FileLock
 
-from quakeapp.runtime.home import Home
+from quakeapp.runtime.home import Home, external
 from quakeapp.runtime.servers import Postgres, Redis
 
 
@@ -15,7 +14,7 @@ class Services:
     def __init__(self, home: Home) -> None:
         self.home = home
         kinds = {"DATABASE_URL": Postgres, "REDIS_URL": Redis}
-        self.servers = [kind(home) for variable, kind in kinds.items() if not os.environ.get(variable)]
+        self.servers = [kind(home) for variable, kind in kinds.items() if not external(variable)]
         self.turn = FileLock(home.path / "services.lock")
 
     def __enter__(self) -> Self:

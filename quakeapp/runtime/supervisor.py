@@ -37,7 +37,7 @@ class Child:
         if self.process and self.process.poll() is not None:
             self.send(signal.SIGKILL)  # Its own children may still hold the port.
             self.pause = 0 if now - self.start_at > LONGEST_PAUSE else min(2 * self.pause or 0.5, LONGEST_PAUSE)
-            logger.warning("The %s stopped (status %s). Starting it again.", self.name, self.process.returncode)
+            logger.warning("The %s process stopped (status %s). Starting it again.", self.name, self.process.returncode)
             self.process, self.start_at = None, now + self.pause
         if not self.process and now >= self.start_at:
             self.start_at = now

@@ -1,0 +1,34 @@
+"""The processes that make up a running site."""
+
+import sys
+
+from quakeapp.runtime.supervisor import Child
+
+QUEUES = ["quakes", "posts", "alerts", "slow"]
+NAMES = ["web", *QUEUES, "scheduler", "sources"]
+
+# -P: a folder in the working directory must not stand in for an installed package.
+PYTHON = [sys.executable, "-P", "-m"]
+CELERY = [*PYTHON, "celery", "--app=quakeapp.celery", "--quiet"]
+
+
+def command(name: str) -> list[str]:
+    return [*PYTHON, "quakeapp", name]
+
+
+def web(address: str, port: int) -> Child:
+    options = [f"--host={address}", f"--port={port}", "--interface=wsgi", "--blocking-threads=4", "--log-level=error"]
+    return Child("web", [*PYTHON, "granian", "quakeapp.wsgi:application", *options])
+
+
+def workers() -> list[Child]:
+    # Workers never talk to each other: they share out the work through row locks.
+    alone = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+    return [
+        Child(queue, [*CELERY, "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"]) for queue in QUEUES
+    ]
+
+
+def scheduler() -> Child:
+    # In memory: a schedule file would be a pickle, and one more thing that a power cut can damage.
+    return Child("scheduler", [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"])
