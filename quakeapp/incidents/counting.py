@@ -4,8 +4,10 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import connection
+from django.db.models import QuerySet
 
-from quakeapp.incidents.models import TRAPPED, Verdict
+from quakeapp.incidents.models import TRAPPED, Report, Verdict
+from quakeapp.posts.models import Post
 
 # A text seen this long before an incident is still taken for the source of its copies.
 MEMORY = timedelta(days=30)
@@ -44,6 +46,12 @@ RECOUNT = f"""
           IS DISTINCT FROM ({", ".join(f"fresh.{column}" for column in COLUMNS)})
     RETURNING report.id
 """
+
+
+def copies_of(report: Report) -> QuerySet[Post]:
+    if report.key is None:
+        return Post.objects.none()
+    return Post.objects.filter(sighting__key=report.key, created_at__range=(report.first_seen, report.last_seen))
 
 
 def recount(report_ids: Collection[int]) -> set[int]:

@@ -37,10 +37,15 @@ def issue(incident: Incident, author: str) -> Situation:
             facts=facts,
         )
         Quote.objects.bulk_create(
-            Quote(situation=situation, report=report, **{field: getattr(report, field) for field in QUOTED})
+            Quote(
+                situation=situation,
+                report=report,
+                is_pinned=report.is_pinned,
+                **{field: getattr(report, field) for field in QUOTED},
+            )
             for report in worth_quoting(incident)
         )
-        incident.log.create(event=Event.SITUATION, detail=str(situation.number), author=author)
+        incident.log.create(event=Event.SITUATION, detail=situation.serial, author=author)
         Change.objects.append(Kind.INCIDENTS, [incident.pk], Mode.LIVE)
     return situation
 

@@ -35,13 +35,15 @@ class Priorities:
     first: list[dict[str, Any]]
     not_heard_from: list[dict[str, Any]]
     silent_towns: int
+    has_more: bool
 
 
 def priorities(incident: Incident, length: int) -> Priorities:
     towns = rank_towns(incident).assign(position=lambda towns: range(1, len(towns) + 1))
     towns = towns.astype({"intensity": object}).replace({np.nan: None})
     silent = towns[towns["not_heard_from"]]
-    return Priorities(towns.head(length).to_dict("records"), silent.head(length).to_dict("records"), len(silent))
+    first, unheard = (rows.head(length).to_dict("records") for rows in (towns, silent))
+    return Priorities(first, unheard, silent_towns=len(silent), has_more=len(towns) > length)
 
 
 def rank_towns(incident: Incident) -> pd.DataFrame:
@@ -60,10 +62,10 @@ def rank_towns(incident: Incident) -> pd.DataFrame:
 
 
 def reported_towns(incident: Incident) -> pd.DataFrame:
-    reports = incident.reports.counting().exclude(towns=[]).annotate(is_pinned=PINNED)
+    reports = incident.reports.counting().exclude(towns=[]).annotate(pinned=PINNED)
     rows = [
-        {**town, "reports": 1, "accounts": accounts, "trapped": is_pinned}
-        for towns, accounts, is_pinned in reports.values_list("towns", "accounts", "is_pinned")
+        {**town, "reports": 1, "accounts": accounts, "trapped": pinned}
+        for towns, accounts, pinned in reports.values_list("towns", "accounts", "pinned")
         for town in towns
     ]
     types = {**Town.__annotations__, **dict.fromkeys(COUNTS, int)}
@@ -114,6 +116,13 @@ def count_posts(incident: Incident) -> dict[str, int]:
         if town:
             counts[town["key"]] += int(posts)
     return dict(counts)
+
+
+def find_town(incident: Incident, key: str) -> Town | None:
+    if not key:
+        return None
+    named = incident.reports.about(key).values_list("towns", flat=True).first() or []
+    return next((town for town in [*named, *surroundings(incident).records] if town["key"] == key), None)
 
 
 def posts_from(incident: Incident, town: Town, limit: int) -> list[Post]:

@@ -41,6 +41,8 @@ class Review:
 
     def set_state(self, state: str) -> None:
         if state != self.report.state:
+            if self.report.verdict == Verdict.DISMISSED:
+                self.reopen()
             self.report.state = state
             self.report.owner = None if state == State.NEW else self.report.owner or self.operator
             self.log(Event.STATE, state)

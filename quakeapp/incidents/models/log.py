@@ -16,7 +16,7 @@ class Event(models.TextChoices):
     JOINED = "joined", _("Joined with the incident of %(detail)s.")
     SPLIT = "split", _("Split from the incident of %(detail)s.")
     SITUATION = "situation", _("Situation report %(detail)s issued.")
-    NOTE = "note", _("Note:")
+    NOTE = "note", _("Note")
     TRAPPED = "trapped", _("People may be trapped.")
     TAKEN = "taken", _("Taken.")
     RELEASED = "released", _("Given up.")
@@ -44,6 +44,7 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
+        ordering = ["-time", "-pk"]
 
     def __str__(self) -> str:
         labels = dict(State.choices + Reason.choices) if self.event in (Event.STATE, Event.DISMISSED) else {}

@@ -163,5 +163,6 @@ class Report(models.Model):
         return f"/incidents/reports/{self.pk}/"
 
     @property
-    def is_trapped(self) -> bool:
-        return TRAPPED in self.tags
+    def is_pinned(self) -> bool:
+        """As `ReportQuerySet.pinned` has it. A dismissed report is closed, and an erased one has no tags."""
+        return TRAPPED in self.tags and not self.is_old and self.state != State.CLOSED

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.contrib.postgres.fields import ArrayField
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
@@ -8,6 +10,12 @@ from quakeapp.incidents.models.incidents import Incident
 from quakeapp.incidents.models.reports import PlacedBy, Report, State, Verdict
 from quakeapp.posts.models import Post
 from quakeapp.quakes.models import Quake
+
+
+class SituationQuerySet(models.QuerySet["Situation"]):
+    def of(self, incident: Incident) -> Self:
+        """Its own, and those of the incidents that were joined to it."""
+        return self.filter(models.Q(incident=incident) | models.Q(incident__joined_to=incident))
 
 
 class Situation(models.Model):
@@ -21,14 +29,21 @@ class Situation(models.Model):
     assessment = models.ForeignKey(Assessment, models.PROTECT, null=True, related_name="+", db_index=False)
     facts = models.JSONField(encoder=DjangoJSONEncoder, help_text="The quakes, counts, towns and map at the time.")
 
+    objects = SituationQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["incident", "number"], name="situations_are_numbered")]
 
     def __str__(self) -> str:
-        return f"Situation report {self.number}"
+        return f"Situation report {self.serial}"
 
     def get_absolute_url(self) -> str:
         return f"/incidents/{self.incident_id}/situation/{self.number}/"
+
+    @property
+    def serial(self) -> str:
+        """With its incident's number, so that no two papers on a desk bear the same."""
+        return f"{self.incident_id}-{self.number}"
 
 
 class Quote(models.Model):
@@ -44,6 +59,7 @@ class Quote(models.Model):
     placed_by = models.CharField(choices=PlacedBy, blank=True)
     lat = models.FloatField(null=True)
     lon = models.FloatField(null=True)
+    is_pinned = models.BooleanField()
     state = models.CharField(choices=State)
     verdict = models.CharField(choices=Verdict, blank=True)
 

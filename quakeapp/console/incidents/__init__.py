@@ -1,0 +1,1 @@
+"""The incidents' pages. What needs pandas or the gazetteer is imported late: every command loads these views."""
