@@ -31,6 +31,10 @@ def refuse(line: int, cause: str) -> NoReturn:
     raise UserError(f"Line {line}: {cause}.")
 
 
+def ignore(line: int, cause: str) -> None:
+    """For a look ahead: the real reading reports the row."""
+
+
 class InputFile:
     """An open file, unpacked if need be, that can be read from its start more than once."""
 
@@ -42,35 +46,46 @@ class InputFile:
         packed = stored.read(2) == b"\x1f\x8b"
         stored.seek(0)
         self.content: Any = gzip.GzipFile(fileobj=stored) if packed else stored
-        sample = self.content.read(MB)
+        with self._explained():
+            sample = self.content.read(MB)
         self.is_workbook = sample.startswith(b"PK\x03\x04")
         detected = encoding or chardet.detect(sample, max_bytes=MB, include_encodings=ENCODINGS)["encoding"]
         # A file that starts as plain ASCII may hold anything further down.
         self.encoding = "utf-8" if detected in (None, "ascii") else str(detected)
         self._text = io.TextIOWrapper(self.content, self.encoding, errors="surrogateescape")
 
-    def rewind(self) -> None:
+    def head(self) -> str:
+        """The first characters, by which the format is recognised."""
+        return next(self.chunks(2**16), "").lstrip()
+
+    def chunks(self, size: int = MB) -> Iterator[str]:
+        with self._explained():
+            self._rewind()
+            while chunk := self._text.read(size):
+                yield self._counted(chunk)
+
+    def lines(self) -> Iterator[str]:
+        with self._explained():
+            self._rewind()
+            while line := self._text.readline(MAX_LINE + 1):
+                if len(line) > MAX_LINE:
+                    raise UserError(f"{self.name} has a line longer than the limit of {MAX_LINE // MB} MB.")
+                yield self._counted(line)
+
+    def _rewind(self) -> None:
         self._text.seek(0)
         if self._text.read(1) != "\ufeff":
             self._text.seek(0)
         self._unpacked = 0
 
-    def head(self) -> str:
-        """The first characters, by which the format is recognised."""
-        self.rewind()
-        return self._text.read(2**16).lstrip()
-
-    def chunks(self) -> Iterator[str]:
-        self.rewind()
-        while chunk := self._text.read(MB):
-            yield self._counted(chunk)
-
-    def lines(self) -> Iterator[str]:
-        self.rewind()
-        while line := self._text.readline(MAX_LINE + 1):
-            if len(line) > MAX_LINE:
-                raise UserError(f"{self.name} has a line longer than the limit of {MAX_LINE // MB} MB.")
-            yield self._counted(line)
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise UserError(f"{self.name} is a damaged or incomplete gzip file.") from None
+        except UnicodeError:
+            raise UserError(f"{self.name} is not {self.encoding} text throughout; name its --encoding.") from None
 
     def _counted(self, text: str) -> str:
         self._unpacked += len(text)
@@ -96,9 +111,4 @@ def open_input(path: Path | str, encoding: str = "") -> Iterator[InputFile]:
     with stored:
         if not stored.seekable():
             raise UserError(f"{path} is a pipe; save it to a file first.")
-        try:
-            yield InputFile(path.name, stored, encoding)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise UserError(f"{path.name} is a damaged or incomplete gzip file.") from None
-        except UnicodeError as error:
-            raise UserError(f"{path.name} is not text in one encoding ({error}); name its --encoding.") from None
+        yield InputFile(path.name, stored, encoding)

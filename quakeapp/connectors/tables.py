@@ -45,17 +45,20 @@ class Table:
             for name, synonyms in columns.items()
         }
         self.header: list[str] = []
+        # The header as it is written, with its line number.
+        self.title_row: tuple[int, Sequence[Any]] = (0, ())
+        self.is_json = is_json(file)
         if file.is_workbook:
             self.rows = self._workbook_rows()
         else:
-            self.rows = self._json_rows() if is_json(file) else self._text_rows()
-        if missing := [name for name in required if name not in self.header]:
+            self.rows = self._json_rows() if self.is_json else self._text_rows()
+        self.require(*required)
+
+    def require(self, *names: str) -> None:
+        if missing := [name for name in names if name not in self.header]:
             found = ", ".join(filter(None, self.header))[:200]
-            raise UserError(
-                f"{file.name} has no {' or '.join(missing)} column; its columns are: {found}."
-                if found
-                else f"{file.name} is empty."
-            )
+            fault = f"has no {' or '.join(missing)} column; its columns are: {found}" if found else "is empty"
+            raise UserError(f"{self.file.name} {fault}.")
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         return self.rows
@@ -100,7 +103,7 @@ class Table:
         sheet, start, header = max(tops, key=lambda top: self._likeness(top[2]))
         width = len(header)
         body = islice(self._sheet_cells(sheet), start, None)
-        return self._rows(header, ((line, [*cells, *[None] * width][:width]) for line, cells in body))
+        return self._rows((start, header), ((line, [*cells, *[None] * width][:width]) for line, cells in body))
 
     def _sheet_cells(self, sheet: Any) -> Cells:
         # Some programs write a wrong size, which would cut the sheet short.
@@ -123,7 +126,7 @@ class Table:
             # A single column, in whose cells a comma is just a comma.
             separator = "\x1f"
         cells = self._split(islice(enumerate(self.file.lines(), 1), start, None), separator)
-        return self._rows(next(cells, (0, []))[1], cells)
+        return self._rows(next(cells, self.title_row), cells)
 
     def _split(self, lines: Iterator[tuple[int, str]], separator: str) -> Cells:
         taken: list[tuple[int, str]] = []
@@ -157,7 +160,8 @@ class Table:
                 self.reject(taken[0][0], str(error))
             taken.clear()
 
-    def _rows(self, header: Sequence[Any], body: Cells) -> Iterator[tuple[int, Row]]:
+    def _rows(self, title_row: tuple[int, Sequence[Any]], body: Cells) -> Iterator[tuple[int, Row]]:
+        _, header = self.title_row = title_row
         names = self.header = self._names(header)
         while names and not names[-1]:
             names.pop()

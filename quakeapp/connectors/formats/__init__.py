@@ -1,0 +1,1 @@
+"""Pure parsers, one module for each service or file format."""
