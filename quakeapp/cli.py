@@ -104,6 +104,7 @@ def run(name: str, arguments: list[str]) -> None:
 
     if name == "demo":
         os.environ["QUAKEAPP_EXERCISE"] = "1"
+        os.environ.pop("QUAKEAPP_URL", None)
     django.setup()
     if settings.EXERCISE and name.startswith("evaluate"):
         raise UserError("An exercise is simulated, and so yields no accuracy figure.")

@@ -9,6 +9,7 @@ from django.db import OperationalError, transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from quakeapp.assessment.backlog import note_delay
 from quakeapp.assessment.frames import frame_of, quake_frame, save_frame
 from quakeapp.assessment.models import Assessment, Features, PendingQuake
 from quakeapp.assessment.predicting import IntensityModels, predict
@@ -45,6 +46,8 @@ def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
     if heavy := covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)[MOST_COVERED:].first():
         ids = ids[: ids.index(heavy)]
     assess_or_set_aside(ids, first.mode, now, IntensityModels.active())
+    if first.mode == Mode.LIVE:
+        note_delay(timezone.now() - first.known_at)
     return len(ids)
 
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Self
 
+from django.core.cache import cache
 from django.db.models import Min, Sum
 from django.utils import timezone
 
@@ -10,11 +11,21 @@ from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.posts.models import Score
 
 READER = "assessment"
+DELAY = "assessment:delay"
 LONGEST_WAIT = timedelta(seconds=30)
 
 
 def count_unread(kind: Kind) -> int:
     return Change.objects.unread_by(READER).filter(kind=kind).aggregate(total=Sum("ids__len", default=0))["total"]
+
+
+def note_delay(delay: timedelta) -> None:
+    """How long the latest live news took from its arrival to a prediction."""
+    cache.set(DELAY, delay.total_seconds(), 3600)
+
+
+def last_delay() -> float | None:
+    return cache.get(DELAY)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from django.db import connection
 from django.db.models import Case, Exists, Max, Min, OuterRef, QuerySet, When
-from modeling.intensity.default import CONTEXT
 
+from modeling.intensity.default import CONTEXT
 from quakeapp.assessment.backlog import READER
 from quakeapp.assessment.models import PendingBatch
 from quakeapp.changes.following import follow
@@ -69,7 +69,10 @@ def queue_posts(ids: list[int], mode: str, known_at: datetime, size: int = BATCH
 
 
 def queue_quakes(quakes: QuerySet[Quake], mode: str, known_at: datetime) -> None:
-    """A quake that is waiting already waits once, and stays live if it was."""
+    """A quake that is waiting already waits once, and stays live if it was.
+
+    `known_at` is since when it has waited, except in a replay, where it is the clock to assess it by.
+    """
     with connection.cursor() as cursor:
         cursor.execute(
             """
@@ -77,8 +80,10 @@ def queue_quakes(quakes: QuerySet[Quake], mode: str, known_at: datetime) -> None
             SELECT id, %s, %s, '' FROM unnest(%s::bigint[]) AS id ORDER BY id
             ON CONFLICT (quake_id) DO UPDATE SET
                 mode = CASE pending.mode WHEN 'live' THEN 'live' ELSE excluded.mode END,
-                known_at = CASE pending.mode WHEN excluded.mode THEN greatest(pending.known_at, excluded.known_at)
-                                             ELSE excluded.known_at END,
+                known_at = CASE WHEN pending.mode = 'live' THEN pending.known_at
+                                WHEN pending.mode <> excluded.mode THEN excluded.known_at
+                                WHEN pending.mode = 'replay' THEN greatest(pending.known_at, excluded.known_at)
+                                ELSE pending.known_at END,
                 error = ''
             """,
             [mode, known_at, list(quakes.values_list("pk", flat=True))],

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from quakeapp.console import banner, basemap, overview, quake, search
+from quakeapp.console import banner, basemap, monitoring, overview, quake, search
 
 app_name = "console"
 urlpatterns = [
@@ -13,6 +13,8 @@ urlpatterns = [
     path("quakes/<path:code>/layers/", quake.layers, name="quake_layers"),
     path("quakes/<path:code>/", quake.page, name="quake"),
     path("posts/", search.search, name="search"),
+    path("readyz", monitoring.readyz),
+    path("metrics", monitoring.metrics),
     path("pulse/", banner.pulse, name="pulse"),
     path("banner/", banner.banner, name="banner"),
     path("banner/<int:pk>/acknowledge/", banner.acknowledge, name="acknowledge"),

@@ -3,6 +3,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -80,6 +81,9 @@ def supervise(children: list[Child], greet: Callable[[], bool]) -> None:
                 logger.error("%s Trying again.", error)
             for child in children:
                 child.tend()
+            if all(child.process for child in children):
+                with suppress(OSError):  # A full disk is no reason to stop.
+                    (settings.HOME.path / "alive").touch()
             has_greeted = has_greeted or greet()
     finally:
         logger.info("Stopping...")
