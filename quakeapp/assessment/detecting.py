@@ -1,2 +1,121 @@
+"""Watches stored posts for bursts, says where each is, and matches it to a quake when the catalogue has one.
+
+Alarms need only a post's text and time, so they do not wait for it to be scored.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import pandas as pd
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Length
+from django.db.models.lookups import LessThanOrEqual
+
+from modeling import detection
+from modeling.detection import FIRST_MINUTES, ONE_EVENT, RECENT, USUAL, WINDOWS, Alarm, Area
+from quakeapp.assessment.frames import TIME, frame_of, quake_frame
+from quakeapp.assessment.models import Detection
+from quakeapp.changes.following import PAGE, follow
+from quakeapp.changes.models import Change, Kind
+from quakeapp.posts.models import Coverage, Post
+from quakeapp.quakes.models import Quake
+
+READER = "detection"
+KINDS = [Kind.POSTS, Kind.COVERAGE, Kind.SCORED, Kind.QUAKES]
+# The text comes first.
+HEARD = {"text": str, "created_at": TIME, "author": str, "sources": object}
+LOCATED = dict.fromkeys(["lat", "lon", *(f"description__home_{part}" for part in ["lat", "lon", "town"])], float)
+
+
 def follow_changes() -> None:
-    pass
+    done: set[int] = set()
+
+    def handle(change: Change) -> None:
+        """Deal with the waiting changes of this kind together: in a surge each would search the same minutes."""
+        if change.pk not in done:
+            alike = Change.objects.filter(kind=change.kind, mode=change.mode, position__gte=change.position)
+            changes = list(alike.order_by("position")[:PAGE])
+            done.update(change.pk for change in changes)
+            _catch_up(changes)
+
+    if Change.objects.unread_by(READER).filter(kind__in=KINDS).exists():
+        follow(READER, KINDS, handle)
+
+
+def _catch_up(changes: Sequence[Change]) -> None:
+    kind, mode, now = changes[-1].kind, changes[-1].mode, changes[-1].known_at
+    ids = [pk for change in changes for pk in change.ids]
+    if kind == Kind.QUAKES:
+        possible = Quake.objects.filter(
+            pk__any=ids, time__range=(OuterRef("started_at") - ONE_EVENT, OuterRef("detected_at"))
+        )
+        stale = Detection.objects.filter(Q(quake__any=ids) | Exists(possible))
+    elif kind == Kind.SCORED:
+        # Their authors' profiles have now been read.
+        within = (OuterRef("started_at"), OuterRef("detected_at") + FIRST_MINUTES)
+        stale = Detection.objects.filter(Exists(Post.objects.filter(pk__any=ids, created_at__range=within)))
+    else:
+        spans = (Q(created_at__range=(change.start, change.end)) for change in changes)
+        news = Q(pk__any=ids) if kind == Kind.POSTS else Q(*spans, _connector=Q.OR)
+        raised = [_record(alarm, mode) for alarm in _alarms_around(_cries(Post.objects.filter(news))["time"])]
+        stale = Detection.objects.filter(pk__in=filter(None, raised))
+    changed = [found.pk for found in stale if _describe(found)]
+    Change.objects.append(Kind.DETECTED, changed, mode, now)
+
+
+def _cries(posts: QuerySet[Post], columns: dict[str, object] = HEARD) -> pd.DataFrame:
+    short = posts.filter(LessThanOrEqual(Length("text"), detection.LONGEST_CRY), repost_of="")
+    rows = short.order_by("created_at", "pk").values_list(*columns).iterator()
+    frame = frame_of([row for row in rows if detection.is_cry(row[0])], columns)
+    frame = frame.rename(columns=lambda name: name.removeprefix("description__").replace("created_at", "time"))
+    return detection.independent(frame)
+
+
+def _alarms_around(times: pd.Series) -> list[Alarm]:
+    alarms = []
+    for _, near in times.groupby((times.diff() > USUAL).cumsum()):
+        start, end = near.iloc[0], near.iloc[-1] + max(WINDOWS)
+        # The short baseline is cheap to read, and nearly always settles the matter.
+        recent = _by_source(start - max(WINDOWS) - RECENT, end)
+        if any(detection.surges(*source, [RECENT], start) for source in recent):
+            usual = _by_source(start - max(WINDOWS) - USUAL, end)
+            alarms += [alarm for source in usual for alarm in detection.alarms(*source, start)]
+    return sorted(alarms, key=lambda alarm: alarm.detected_at)
+
+
+def _by_source(start: datetime, end: datetime) -> list[tuple[pd.Series, pd.DataFrame]]:
+    """The times of each source's cries, and its coverage. Apart, or switching a source on would look like a burst."""
+    cries = _cries(Post.objects.filter(created_at__range=(start, end)))
+    if len(cries) < min(WINDOWS.values()):
+        return []
+    types = {"source": int, "start": TIME, "end": TIME}
+    coverage = frame_of(list(Coverage.objects.filter(start__lte=end, end__gte=start).values_list(*types)), types)
+    heard = cries.explode("sources")
+    return [(heard["time"][heard["sources"] == source], spans) for source, spans in coverage.groupby("source")]
+
+
+def _record(alarm: Alarm, mode: str) -> int | None:
+    """The id of the detection, unless the alarm only repeats an earlier one."""
+    same_event = (alarm.detected_at - ONE_EVENT, alarm.detected_at + ONE_EVENT)
+    known = Detection.objects.filter(detected_at__gt=same_event[0], detected_at__lt=same_event[1])
+    if not (first := known.order_by("detected_at").first()):
+        return Detection.objects.create(**alarm._asdict(), posts=0, mode=mode).pk
+    if alarm.detected_at < first.detected_at:  # Posts can arrive out of order.
+        Detection.objects.filter(pk=first.pk).update(**alarm._asdict())
+        return first.pk
+    return None
+
+
+def _describe(found: Detection) -> bool:
+    """Bring its count, area and quake up to date, and say whether any changed."""
+    first_minutes = Post.objects.filter(created_at__range=(found.started_at, found.detected_at + FIRST_MINUTES))
+    burst = _cries(first_minutes, HEARD | LOCATED)
+    area = detection.likely_area(burst)
+    possible = Quake.objects.assessable().filter(time__range=(found.started_at - ONE_EVENT, found.detected_at))
+    quake = detection.cause(area, quake_frame(possible, pk=int).set_index("pk"))
+    where = area._asdict() if area else {**dict.fromkeys(Area._fields), "place": ""}
+    findings = {"posts": len(burst), "quake_id": quake, **where}
+    changed = any(getattr(found, name) != value for name, value in findings.items())
+    if changed:
+        Detection.objects.filter(pk=found.pk).update(**findings)
+    return changed

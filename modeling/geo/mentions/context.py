@@ -15,7 +15,6 @@ COMMONEST = 300
 NEIGHBOURHOOD_KM, APART_KM = 80, 400
 # A further centre, for a batch about several events, needs this share of the first one's support.
 MOST_CENTRES, LEAST_SHARE = 4, 0.4
-LEAST_SUPPORT = 2
 
 
 def finder_for(texts: Sequence[str], local_places: Sequence[LocalPlace] = ()) -> Finder:
@@ -33,7 +32,7 @@ def _centres(texts: Sequence[str], finder: Finder) -> list[Point]:
     km = haversine(lat[:, None], lon[:, None], lat, lon)
     # A wide area supports every place within it, but is itself a poor centre.
     support = np.exp(-((km / (NEIGHBOURHOOD_KM + radius_km)) ** 2)) @ np.sqrt(posts) / (1 + radius_km / APART_KM)
-    least = max(LEAST_SUPPORT, LEAST_SHARE * support.max())
+    least = LEAST_SHARE * support.max()
     centres: list[Point] = []
     while support.max() >= least and len(centres) < MOST_CENTRES:
         best = support.argmax()

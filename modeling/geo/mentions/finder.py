@@ -8,19 +8,21 @@ from modeling.geo.mentions.atlas import Atlas, LocalPlace, Meaning, Point
 from modeling.geo.mentions.places import Kind, district_of
 from modeling.geo.mentions.roles import names_district, names_epicentre
 from modeling.geo.mentions.tokens import Case, Token, tokenise
+from modeling.geo.mentions.unlisted import unlisted
 
 LONGEST_NAME = 5  # words
 LONGEST_POST = 2000  # characters; the rest is not read
 WITHIN_NAME = re.compile(r"\.? ?|[-'’_]|['’] ")
 LOCATIVES = frozenset(["in", "near", "at", "from", "en", "desde", "a", "ad", "da", "tra", "fra", "em"])
+ARTICLES = frozenset(["the", "la", "el", "il", "una", "un"])
 
 # Evidence, on the scale of a place's prominence.
-BELIEVED = 4.7
+BELIEVED = 5.4
 BY_CASE = {Case.CAPITALISED: 0.0, Case.HASHTAG: 0.0, Case.UNTELLING: -0.3, Case.LOWER: -1.0}
-BY_WORDINESS = {Case.CAPITALISED: -1.0, Case.HASHTAG: -1.5, Case.UNTELLING: -2.5, Case.LOWER: -3.5}
+BY_WORDINESS = {Case.CAPITALISED: -1.0, Case.HASHTAG: -1.0, Case.UNTELLING: -2.5, Case.LOWER: -3.5}
 AFTER_LOCATIVE, SEVERAL_WORDS = 1.5, 0.7
-AFTER_NAME, BEFORE_NAME = -1.5, -0.7
-SHORT_WORD = -1.5
+AFTER_NAME, BEFORE_NAME = -1.5, -1.2
+SHORT_WORD, AFTER_ARTICLE = -1.8, -1.5
 
 # A town is placed within the first distance. Cities, where a great quake is felt from afar, reach towards the second.
 REACH_KM, FURTHEST_KM, CITY = 300, 1000, 50_000
@@ -72,10 +74,11 @@ class Finder:
         return list(found.values())
 
     def names(self, text: str) -> list[str]:
-        """The distinct place names in the post, near or far, as they are written."""
+        """The distinct place names in the post, near, far or in no gazetteer, as they are written."""
         tokens = tokenise(text[:LONGEST_POST])
         found: dict[str, str] = {}
-        for first, stop, _ in self.phrases(tokens):
+        known = [(first, stop) for first, stop, _ in self.phrases(tokens)]
+        for first, stop in sorted([*known, *unlisted(tokens, known)]):
             name = "".join(token.folded for token in tokens[first:stop])
             found.setdefault(name, text[tokens[first].start : tokens[stop - 1].end])
         return list(found.values())
@@ -92,7 +95,9 @@ class Finder:
     def _known(self, tokens: list[Token], first: int) -> list[Phrase]:
         """The phrases from a word on that some place is called, longest first."""
         phrases, name = [], ""
-        for stop, token in enumerate(tokens[first : first + LONGEST_NAME], first + 1):
+        head = tokens[first]
+        longest = LONGEST_NAME if head.case is not Case.LOWER or self._atlas.may_begin_name(head.folded) else 1
+        for stop, token in enumerate(tokens[first : first + longest], first + 1):
             if name and not WITHIN_NAME.fullmatch(token.gap):
                 break
             name = f"{name} {token.folded}" if name else token.folded
@@ -114,6 +119,8 @@ def _evidence(tokens: list[Token], phrase: Phrase) -> float:
         evidence += SHORT_WORD
     if before and before.folded in LOCATIVES:
         return evidence + AFTER_LOCATIVE
+    if before and before.folded in ARTICLES:
+        evidence += AFTER_ARTICLE * min(meaning.wordiness, 1)
     # Capitalised words side by side are more often a person or a firm.
     if case is Case.CAPITALISED:
         evidence += AFTER_NAME if before and before.case is Case.CAPITALISED else 0

@@ -13,7 +13,9 @@ BETWEEN = (
     "city|costas?|coast|frente|just|outside|terremoto|sisma|scossa|sismo|temblor|earthquake|quake|"
     "(?:nor|sur|sud|south|north)?(?:d|th?|te|o?est[e]?|ovest|east|west)?|[nsewo]{1,3}"
 )
-EPICENTRE = re.compile(rf"\b(?:epicent\w*|centered|centred|\d* ?(?:km|kms|mi|miles|kilometr\w+))(?: (?:{BETWEEN}))*$")
+EPICENTRE = re.compile(
+    rf"\b(?:epicent\w*|centered|centred|\w*quake near|(?:sismo|temblor|terremoto) cerca|\d* ?(?:km|kms|mi|miles|kilometr\w+))(?: (?:{BETWEEN}))*$"
+)
 AND = frozenset(["and", "y", "e", "ed", "et"])
 DISTRICT_BEFORE = re.compile(
     r"\b(?:provinc(?:ia|e|ie)|prov|departamento|condado|estado|county|district)(?: (?:di|de|of))?$"
