@@ -1,14 +1,14 @@
-"""Places named in profiles and posts. A wrong place does more harm than none, so doubtful names are passed over."""
+"""The places that profiles name. A wrong place does more harm than none, so doubtful names are passed over."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from modeling.geo.borders import locate
 from modeling.geo.name_index import Entry, Level, NameIndex, Usage
 from modeling.geo.names import ORDINARY_WORDS, key
-from modeling.text.cleaning import LINK, MENTION, WORD
+from modeling.text.cleaning import LINK
 
 LONGEST_NAME = 6  # words
 LONGEST_PROFILE = 200  # characters; the rest is not read
@@ -17,11 +17,9 @@ FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 FLAG_LETTERS = {0x1F1E6 + letter: ord("a") + letter for letter in range(26)}
 # Japanese addresses have no spaces, but each part ends in its title.
 SEPARATOR = re.compile(r"[^\w\s.'’\u0300-\u036f]|[\n_]|(?<=\w\w)[都府県市]|(?<=北海道)")
-BETWEEN_WORDS = re.compile(r"\.? |[-'’.]")
-LOCATIVES = frozenset(["in", "near", "at", "en", "a", "ad", "di", "em"])
 
 # The people that a place needs before its bare name is believed.
-SMALL_TOWN, TOWN, CITY, LARGE_CITY = 10_000, 30_000, 150_000, 500_000
+SMALL_TOWN, TOWN, LARGE_CITY = 10_000, 50_000, 500_000
 # Most regions are named after their main town, which is what people then mean.
 REGION_WEIGHT = 0.25
 # Alternate names include long-forgotten ones: San Diego was once San Miguel.
@@ -66,33 +64,6 @@ class Gazetteer:
                 if _is_credible(mention, entry, support):
                     ranked.append(((support, entry.level == Level.COUNTRY, _weight(entry)), entry))
         return _location(max(ranked)[1]) if ranked else self._flag(text)
-
-    def names_in(self, text: str) -> list[str]:
-        """The distinct place names in a post, as written: capitalised or hashtagged, and of well-known places."""
-        text = MENTION.sub("|", LINK.sub("|", text))
-        tokens = list(WORD.finditer(text))
-        shouted = sum(token[0].isupper() for token in tokens) > len(tokens) / 2
-        names: dict[str, str] = {}
-        start = 0
-        while start < len(tokens):
-            located = start > 0 and tokens[start - 1][0].lower() in LOCATIVES
-            runs = _runs(text, tokens, start)
-            found = next((run for run in runs if self._is_place(run[0], located, shouted)), None)
-            if found:
-                names.setdefault(key(found[0]), found[0])
-            start = found[1] if found else start + 1
-        return list(names.values())
-
-    def _is_place(self, written: str, located: bool, shouted: bool) -> bool:
-        name = key(written)
-        entries = [entry for entry in self._find(name) if entry.usage != Usage.CODE]
-        if len(name) <= 3:
-            # "US" and "LA" are also words in a post that is all in capitals.
-            return written.isupper() and not shouted and any(_weight(entry) >= LARGE_CITY for entry in entries)
-        if name in ORDINARY_WORDS:
-            return False
-        least = {Usage.OWN: 0 if located else TOWN if " " in name else CITY, Usage.ALTERNATE: LARGE_CITY}
-        return any(entry.level == Level.COUNTRY or entry.people >= least[Usage(entry.usage)] for entry in entries)
 
     def _whole(self, name: str) -> Entry | None:
         """The place that a whole profile names. With nothing else said, a small town or a code will do."""
@@ -175,19 +146,3 @@ def _at(lat: float, lon: float) -> Location | None:
     if abs(lat) > 90 or abs(lon) > 180 or lat == lon == 0:
         return None
     return Location(lat, lon, locate(lat, lon).at[0, "country"], None)
-
-
-def _runs(text: str, tokens: Sequence[re.Match[str]], start: int) -> list[tuple[str, int]]:
-    """The phrases from a token that could be names, longest first, each with the index of the token after it."""
-    first = tokens[start]
-    if text[first.start() - 1 : first.start()] == "#":
-        return [(first[0], start + 1)]
-    if not first[0][0].isupper():
-        return []
-    runs = [(first[0], start + 1)]
-    for end in range(start + 1, min(len(tokens), start + LONGEST_NAME)):
-        if not BETWEEN_WORDS.fullmatch(text, tokens[end - 1].end(), tokens[end].start()):
-            break
-        if tokens[end][0][0].isupper():
-            runs.append((text[first.start() : tokens[end].end()], end + 1))
-    return runs[::-1]

@@ -57,7 +57,7 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class PaperModel:
-    """`rows` has each training quake's `observed` and `fitted` intensity and its `leverage`."""
+    """`rows` has each training quake's `observed` and `fitted` intensity and its `leverage`. It is not saved."""
 
     settings: Settings
     proto_words: dict[str, ProtoWords]
@@ -66,7 +66,7 @@ class PaperModel:
     dropped: dict[str, str]
     trained_on: list[str]
     trace: pd.DataFrame
-    rows: pd.DataFrame
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def predict(self, quake_features: pd.DataFrame) -> pd.DataFrame:
         """`value`, held to the scale and NaN without coverage, and whether it is `extrapolated`.
@@ -96,7 +96,6 @@ class PaperModel:
         data = {**self.regression.to_json(), "proto_words": words, "trained_on": self.trained_on}
         (folder / "model.json").write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", "utf-8")
         self.trace.to_csv(folder / "trace.csv", float_format="%.6g")
-        self.rows.to_csv(folder / "rows.csv", index_label="id", float_format="%.6g")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -112,7 +111,6 @@ class PaperModel:
             dropped=card["dropped"],
             trained_on=data["trained_on"],
             trace=pd.read_csv(folder / "trace.csv", index_col="step"),
-            rows=pd.read_csv(folder / "rows.csv", index_col="id", converters={"id": str}),
         )
 
 

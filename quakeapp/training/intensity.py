@@ -16,6 +16,7 @@ from quakeapp.assessment.frames import load_coverage, load_stream, quake_frame
 from quakeapp.places.loading import load_gazetteer
 from quakeapp.posts.models import Source
 from quakeapp.quakes.models import Quake
+from quakeapp.registry.models import ModelVersion, Task
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,12 @@ class TrainingData:
         quakes = quake_frame(Quake.objects.assessable(), with_intensity=True)
         return cls(quakes, sources, coverage[coverage["source"].isin(sources)])
 
-    def train_default(self) -> default.IntensityModel:
+    def train_default(self, afresh: bool) -> default.IntensityModel:
+        """Unless trained `afresh`, the model keeps whichever part of the active one the data cannot better."""
+        active = None if afresh else ModelVersion.objects.active(Task.INTENSITY)
+        base = default.IntensityModel.load(active.folder()) if active else None
         covered = self.quakes[windows.covered(self.quakes, self.coverage)]
-        return default.train(self.quakes, self._stream(default.post_spans(covered)))
+        return default.train(self.quakes, self._stream(default.post_spans(covered)), base)
 
     def train_paper(self, settings: paper.Settings) -> paper.PaperModel:
         quakes = paper.training_quakes(self.quakes, self.coverage, settings)

@@ -73,25 +73,10 @@ def test_what_is_no_place_or_could_be_several_resolves_to_nothing(profile):
     assert gazetteer().resolve_profile(profile) is None
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Crolli a Onna e L'Aquila, paura in tutto l'Abruzzo", ["Onna", "L'Aquila", "Abruzzo"]),
-        ("Sismo en Ciudad de México y #Puebla. Fuerza PUEBLA", ["Ciudad de México", "Puebla"]),
-        ("Felt it in San Francisco #PuertoRico", ["San Francisco", "PuertoRico"]),
-        ("Nice morning. Hope the turkey is fine @Chile https://example.org/Peru", []),
-        ("PLEASE HELP US NOW", []),
-    ],
-)
-def test_names_are_found_as_written(text, names):
-    assert gazetteer().names_in(text) == names
-
-
 @given(st.lists(st.sampled_from(["Lima", "Perú", "de", "CA", ", ", " ", "#", "🇵🇪"]) | st.text(max_size=5)).map("".join))
 def test_any_text_gives_a_real_country_or_nothing(text):
     location = gazetteer().resolve_profile(text)
     assert location is None or location.country in countries().index
-    assert all(name in text for name in gazetteer().names_in(text))
 
 
 def test_most_real_profiles_resolve_and_lie_where_the_quake_was_felt(shared_data):

@@ -30,6 +30,7 @@ class Command(BaseCommand):
         )
         parser.add_argument("--source", action="append", default=[], help="Learn only from this source; repeatable.")
         parser.add_argument("--credit", action="append", default=[], help="Whose posts they are, for the model's card.")
+        parser.add_argument("--afresh", action="store_true", help="Keep no part of the active default model.")
         group = parser.add_argument_group("the paper's method")
         group.add_argument(
             "--preset", action="append", choices=paper.PRESETS, help="An experiment of Table 4; by default all five."
@@ -60,8 +61,7 @@ class Command(BaseCommand):
         with TemporaryDirectory() as scratch:
             out = options["out"] or Path(scratch)
             if options["method"] == "default":
-                data.train_default().save(out, **details)
-                folders = [out]
+                folders = self.train_default(data, options["afresh"], out, details)
             elif options["words_only"]:
                 folders = self.learn_words(data, options["preset"] or list(paper.PRESETS), out, details)
             else:
@@ -70,6 +70,15 @@ class Command(BaseCommand):
                 self.note(f"Wrote {', '.join(map(str, folders))}; nothing was activated.")
             else:
                 self.activate(folders)
+
+    def train_default(self, data: TrainingData, afresh: bool, out: Path, details: dict[str, Any]) -> list[Path]:
+        model = data.train_default(afresh)
+        model.save(out, **details)
+        for part, record in model.records.items():
+            self.stdout.write(f"The {part} rests on {len(record.ids):,} quakes.")
+        for note in model.notes:
+            self.note(note)
+        return [out]
 
     def learn_words(self, data: TrainingData, presets: list[str], out: Path, details: dict[str, Any]) -> list[Path]:
         folders = []
@@ -155,4 +164,4 @@ def rebuild_command(options: dict[str, Any]) -> str:
     for name in ("method", "preset", "criterion", "step", "source", "credit"):
         for value in options[name] if isinstance(options[name], list) else [options[name]]:
             words += [] if value is None else [f"--{name}", str(value)]
-    return shlex.join(words + ["--words-only"] * options["words_only"])
+    return shlex.join(words + ["--words-only"] * options["words_only"] + ["--afresh"] * options["afresh"])
