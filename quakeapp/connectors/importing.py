@@ -16,10 +16,12 @@ from quakeapp.connectors.conventions import Conventions
 from quakeapp.connectors.coverage import Activity, Interval
 from quakeapp.connectors.files import InputFile, Reject
 from quakeapp.connectors.reading import Reading, Report
-from quakeapp.connectors.recognition import Contents, post_contents, quake_contents
+from quakeapp.connectors.recognition import DYFI_CELLS, Contents, post_contents, quake_contents
 from quakeapp.connectors.saving import PostWriter, save_quakes
 from quakeapp.posts.models import Post, Source
 from quakeapp.posts.records import PostRecord
+from quakeapp.quakes.cells import store_cells
+from quakeapp.quakes.models import Quake
 
 BATCH = 5000
 # A batch of very long rows ends early, so that its memory is bounded too.
@@ -65,11 +67,26 @@ class Import:
 
 @dataclass(kw_only=True)
 class QuakeImport(Import):
+    # DYFI cells do not say which quake they are of.
+    quake: str = ""
+
     def recognise(self, file: InputFile, reject: Reject) -> Contents:
         return quake_contents(file, reject)
 
     def save(self, batch: Sequence[Any], report: Report) -> None:
-        report.counts.update(save_quakes(batch, Mode.BACKFILL, timezone.now()))
+        if report.format == DYFI_CELLS:
+            report.counts.update(store_cells(self._felt_quake(report.file), batch, Mode.BACKFILL, timezone.now()))
+        else:
+            report.counts.update(save_quakes(batch, Mode.BACKFILL, timezone.now()))
+
+    def _felt_quake(self, file_name: str) -> Quake:
+        code = self.quake or file_name.partition("_")[0]
+        if not (quake := Quake.objects.filter(aliases=code).first()):
+            raise UserError(
+                f"{file_name} holds DYFI cells, but no stored quake has the id {code!r}; "
+                "import their quake first, and give its id by --quake unless it begins the file's name."
+            )
+        return quake
 
 
 @dataclass(kw_only=True)

@@ -1,4 +1,4 @@
-"""What parsers give besides quakes and posts."""
+"""What parsers give besides things to store: word that something is gone."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,15 +24,3 @@ class QuakeWithdrawal:
 
     ids: tuple[str, ...]
     updated: datetime | None = None
-
-
-@dataclass(slots=True, kw_only=True)
-class CellRecord:
-    """The intensity that people reported from one UTM box."""
-
-    box: str
-    size_km: int
-    cdi: float
-    responses: int
-    # As (latitude, longitude).
-    corners: list[tuple[float, float]]

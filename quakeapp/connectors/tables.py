@@ -180,7 +180,7 @@ class Table:
 
 
 def _is_empty(cells: Sequence[Any]) -> bool:
-    return not any(cell is not None and str(cell).strip() for cell in cells)
+    return not any(str(cell).strip() for cell in cells if cell is not None)
 
 
 @contextmanager

@@ -29,6 +29,8 @@ def shown(cell: Any) -> str:
 
 def text(cell: Any) -> str:
     """Composed and trimmed, without the NULs and half surrogate pairs that PostgreSQL refuses."""
+    if type(cell) is str and cell.isascii() and "\0" not in cell and len(cell) <= MAX_TEXT:
+        return cell.strip()
     if cell is None:
         return ""
     if isinstance(cell, dict | list):

@@ -19,3 +19,5 @@ class PostRecord:
     permalink: str = ""
     media: tuple[str, ...] = ()
     repost_of: str = ""
+    # Its author has changed it, so this text replaces the stored one.
+    edited: bool = False

@@ -17,17 +17,17 @@ CONTENT = ["text", "author", "author_location", "lang", "lat", "lon", "permalink
 COLUMNS = ["key", "network", "external_id", "created_at", *CONTENT, "media"]
 values_of = attrgetter("network", "id", "created_at", *CONTENT)
 
-# A post first known only by its id takes its content from a later, fuller sighting.
-IS_FULLER = "post.text = '' AND excluded.text <> ''"
+# The first content stands, unless the post was known only by its id or its author has edited it.
+IS_NEWER = "post.text <> excluded.text AND (post.text = '' OR post.key = ANY(%(edited)s::uuid[]))"
 FILL_IN = ", ".join(
-    f"{column} = CASE WHEN {IS_FULLER} THEN excluded.{column} ELSE post.{column} END" for column in [*CONTENT, "media"]
+    f"{column} = CASE WHEN {IS_NEWER} THEN excluded.{column} ELSE post.{column} END" for column in [*CONTENT, "media"]
 )
 UPSERT = f"""
     INSERT INTO posts_post AS post ({", ".join(COLUMNS)}, sources, received_at)
     SELECT *, ARRAY[%(source)s], %(now)s FROM incoming_posts ORDER BY created_at, key
     ON CONFLICT (key) DO UPDATE
     SET sources = array_remove(post.sources, %(source)s) || %(source)s, {FILL_IN}
-    WHERE post.erased_at IS NULL AND (NOT post.sources @> excluded.sources OR {IS_FULLER})
+    WHERE post.erased_at IS NULL AND (NOT post.sources @> excluded.sources OR {IS_NEWER})
     RETURNING id, created_at, xmax = 0 AS is_new
 """
 
@@ -49,13 +49,14 @@ def store_posts(source: Source, records: Sequence[PostRecord], mode: str, now: d
     distinct: dict[str, PostRecord] = {}
     for record in records:
         key = identify(record, source)
-        if key not in distinct or not distinct[key].text:
+        if key not in distinct or not distinct[key].text or record.edited:
             distinct[key] = record
 
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE TEMP TABLE incoming_posts AS SELECT {', '.join(COLUMNS)} FROM posts_post WITH NO DATA")
         copy_rows("incoming_posts", COLUMNS, ((key, *values_of(r), list(r.media)) for key, r in distinct.items()))
-        cursor.execute(UPSERT, {"source": source.pk, "now": now})
+        edited = [key for key, record in distinct.items() if record.edited]
+        cursor.execute(UPSERT, {"source": source.pk, "now": now, "edited": edited})
         written = cursor.fetchall()
         cursor.execute("DROP TABLE incoming_posts")
 

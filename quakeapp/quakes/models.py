@@ -1,6 +1,7 @@
 from typing import Self
 from urllib.parse import quote
 
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GistIndex
 from django.db import models
 
@@ -106,3 +107,21 @@ class Observation(Intensity):
 
     def __str__(self) -> str:
         return f"USGS intensity as known at {self.known_at:%Y-%m-%d %H:%M:%S}"
+
+
+class Cell(models.Model):
+    """The intensity that people reported to USGS's "Did You Feel It?" from one UTM box."""
+
+    quake = models.ForeignKey(Quake, models.CASCADE, related_name="cells", db_index=False)
+    box = models.CharField()
+    size_km = models.SmallIntegerField()
+    cdi = models.FloatField("CDI")
+    responses = models.IntegerField()
+    corners = ArrayField(ArrayField(models.FloatField()), help_text="Four pairs of latitude and longitude.")
+    known_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["quake", "box"], name="one_cell_per_quake_and_box")]
+
+    def __str__(self) -> str:
+        return f"{self.box}: {self.cdi}"

@@ -24,3 +24,15 @@ class QuakeRecord:
     mmi: float | None = None
     felt: int | None = None
     alert: str = ""
+
+
+@dataclass(slots=True, kw_only=True)
+class CellRecord:
+    """The intensity that people reported from one UTM box."""
+
+    box: str
+    size_km: int
+    cdi: float
+    responses: int
+    # As (latitude, longitude).
+    corners: list[tuple[float, float]]

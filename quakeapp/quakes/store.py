@@ -1,6 +1,6 @@
 """Brings catalogue records into the store, keeping every id, revision and observation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from operator import attrgetter
@@ -8,6 +8,7 @@ from operator import attrgetter
 from django.db import connection, transaction
 
 from quakeapp.changes.models import Change, Kind
+from quakeapp.quakes.agencies import Agency, cross_reference, tell_apart
 from quakeapp.quakes.models import Alias, Observation, Quake, Revision
 from quakeapp.quakes.records import QuakeRecord
 from quakeapp.runtime.database import copy_rows, lock_until_commit
@@ -15,9 +16,10 @@ from quakeapp.runtime.database import copy_rows, lock_until_commit
 ORIGIN = ["time", "lat", "lon", "depth", "mag", "mag_type"]
 INTENSITY = ["cdi", "mmi", "felt", "alert"]
 LISTING = ["place", "kind", "status"]
+CONTENT = ["updated", *ORIGIN, *INTENSITY, *LISTING]
 NO_INTENSITY = (None, None, None, "")
 
-origin_of, intensity_of = attrgetter(*ORIGIN), attrgetter(*INTENSITY)
+content_of, intensity_of = attrgetter(*CONTENT), attrgetter(*INTENSITY)
 
 
 @transaction.atomic
@@ -25,21 +27,40 @@ def store_quakes(records: Sequence[QuakeRecord], mode: str, now: datetime) -> Co
     """Count each record as added, updated or skipped."""
     # One writer at a time, or two feeds could each create the same quake under different ids.
     lock_until_commit("quakes")
+    by_agency = defaultdict(list)
+    for record in records:
+        by_agency[Agency.of(record.id)].append(record)
+    counts = Counter(added=0, updated=0, skipped=0)
+    for agency, reports in sorted(by_agency.items()):
+        distinct = tell_apart(reports) if agency == Agency.NUMBERED else reports
+        counts.update(store_reports(cross_reference(distinct, agency), mode, now))
+    return counts
+
+
+def store_reports(records: Sequence[QuakeRecord], mode: str, now: datetime) -> Counter[str]:
     codes = [code for record in records for code in codes_of(record)]
-    seen = set(Alias.objects.filter(code__any=codes).values_list("code", flat=True))
+    quake_ids = dict(Alias.objects.filter(code__any=codes).values_list("code", "quake"))
+    stored = Quake.objects.filter(pk__any=list(quake_ids.values())).values_list("pk", "code", *CONTENT)
+    contents = {row[0]: row[1:] for row in stored}
+    seen = set(quake_ids)
     new, known = [], []
     for record in records:
+        ids = {quake_ids.get(code) for code in codes_of(record)}
+        # Feeds and files mostly repeat what is stored, which is told without building a model.
+        if len(ids) == 1 and contents.pop(ids.pop(), None) == (record.id, *content_of(record)):
+            continue
         (new if seen.isdisjoint(codes_of(record)) else known).append(record)
         seen.update(codes_of(record))
 
     revised = set(add(new, now))
     observed = set()
-    counts = Counter(added=len(new), updated=0, skipped=0)
+    counts = Counter(added=len(new), skipped=len(records) - len(new) - len(known))
     aliases = Alias.objects.filter(code__any=[code for record in known for code in codes_of(record)])
     quake_ids = dict(aliases.values_list("code", "quake"))
     quakes = Quake.objects.filter(pk__any=list(quake_ids.values())).defer("epicentre").in_bulk()
     for record in known:
-        quake, *twins = (quakes[pk] for pk in sorted({quake_ids[c] for c in codes_of(record) if c in quake_ids}))
+        same = {quakes[quake_ids[code]] for code in codes_of(record) if code in quake_ids}
+        quake, *twins = sorted(same, key=lambda each: (Agency.of(each.code), each.pk))
         renamed = unite(quake, twins, record, quake_ids)
         moved, changed = revise(quake, record, now)
         if moved or twins:
@@ -63,11 +84,15 @@ def add(records: Sequence[QuakeRecord], now: datetime) -> list[int]:
         ids = [pk for (pk,) in cursor.fetchall()]
     numbered = list(zip(ids, records, strict=True))
 
-    columns = ["updated", *ORIGIN, *INTENSITY, *LISTING]
-    values_of = attrgetter(*columns)
-    copy_rows(Quake._meta.db_table, ["id", "code", *columns], ((pk, r.id, *values_of(r)) for pk, r in numbered))
+    copy_rows(Quake._meta.db_table, ["id", "code", *CONTENT], ((pk, r.id, *content_of(r)) for pk, r in numbered))
     copy_rows(Alias._meta.db_table, ["quake_id", "code"], ((pk, code) for pk, r in numbered for code in codes_of(r)))
-    keep_history(Revision, ORIGIN, numbered, now)
+    with connection.cursor() as cursor:
+        origin = ", ".join(["updated", *ORIGIN])
+        cursor.execute(
+            f"INSERT INTO quakes_revision (quake_id, known_at, {origin}) "
+            f"SELECT id, %s, {origin} FROM quakes_quake WHERE id = ANY(%s)",
+            [now, ids],
+        )
     keep_history(Observation, INTENSITY, ((pk, r) for pk, r in numbered if intensity_of(r) != NO_INTENSITY), now)
     return ids
 
@@ -96,7 +121,8 @@ def unite(quake: Quake, twins: list[Quake], record: QuakeRecord, quake_ids: dict
 def revise(quake: Quake, record: QuakeRecord, now: datetime) -> tuple[bool, bool]:
     """Apply the record. Returns whether the quake needs assessing again, and whether anything changed."""
     news = {}
-    if not is_older(record.updated, quake.updated):
+    agency, giver = Agency.of(record.id), Agency.of(quake.code)
+    if agency < giver or (agency == giver and not is_older(record.updated, quake.updated)):
         news = {"code": record.id, "updated": record.updated or quake.updated}
         # The catalogue says little about an event that it has deleted.
         fields = ["status"] if record.status == "deleted" else ORIGIN + LISTING

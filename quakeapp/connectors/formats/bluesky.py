@@ -52,6 +52,7 @@ def parse(event: Row, conventions: Conventions) -> PostRecord | PostDeletion | A
         lang=values.language(next(iter(record.get("langs") or ()), "")),
         permalink=f"https://bsky.app/profile/{author}/post/{key}",
         media=_images(record.get("embed") or {}, author),
+        edited=commit["operation"] == "update",
     )
 
 

@@ -1,6 +1,7 @@
 """A table of earthquakes: USGS CSV, FDSN text, or anybody's spreadsheet."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from modeling.text.cleaning import WORD, fold
@@ -66,5 +67,10 @@ def parse(row: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdrawal:
 
 
 def _keyword(cell: Any) -> str:
+    return _spelling(values.label(cell))
+
+
+@lru_cache(256)
+def _spelling(term: str) -> str:
     """One spelling for a catalogue's own terms: it has both "quarry_blast" and "quarry blast"."""
-    return " ".join(WORD.findall(fold(values.label(cell))))[:40]
+    return " ".join(WORD.findall(fold(term)))[:40]

@@ -7,7 +7,7 @@ from typing import Any
 from quakeapp.connectors import values
 from quakeapp.connectors.conventions import Conventions
 from quakeapp.connectors.files import Row
-from quakeapp.connectors.records import CellRecord
+from quakeapp.quakes.records import CellRecord
 
 COLUMNS = {
     "name": ("columns zip location", "zip location", "columns geocoded box", "geocoded box"),

@@ -55,4 +55,5 @@ def parse(status: Row, conventions: Conventions) -> PostRecord:
         permalink=values.link(status.get("url") or uri),
         media=tuple(filter(None, (values.link(each.get("url")) for each in shown.get("media_attachments") or ()))),
         repost_of=values.identifier(original["uri"]) if original else "",
+        edited=bool(status.get("edited_at")),
     )

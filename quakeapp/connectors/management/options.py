@@ -62,9 +62,10 @@ class ImportCommand(BaseCommand):
         job.on_reject = self.tell
         for path in options["files"]:
             try:
-                with open_input(path, options["encoding"]) as file, tqdm(
-                    desc=file.name, total=file.size, unit="B", unit_scale=True, leave=False, disable=None
-                ) as bar:
+                with (
+                    open_input(path, options["encoding"]) as file,
+                    tqdm(desc=file.name, total=file.size, unit="B", unit_scale=True, leave=False, disable=None) as bar,
+                ):
                     job.on_batch = lambda file, bar=bar: bar.update(file.stored.tell() - bar.n)  # type: ignore[misc]
                     job.read(file)
             except UserError as error:
