@@ -21,7 +21,7 @@ SEPARATOR = re.compile(r"[^\w\s.'’\u0300-\u036f]|[\n_]|(?<=\w\w)[都府県市]
 # The people that a place needs before its bare name is believed.
 SMALL_TOWN, TOWN, LARGE_CITY = 10_000, 50_000, 500_000
 # Most regions are named after their main town, which is what people then mean.
-REGION_WEIGHT = 0.25
+REGION_WEIGHT = 0.15
 # Alternate names include long-forgotten ones: San Diego was once San Miguel.
 ALTERNATE_WEIGHT = 0.1
 
@@ -134,7 +134,7 @@ def _is_credible(mention: Mention, entry: Entry, support: int) -> bool:
 def _weight(entry: Entry) -> float:
     """How likely a place is to be the one meant, in people."""
     by_level = REGION_WEIGHT if entry.level == Level.REGION else 1
-    by_usage = ALTERNATE_WEIGHT if entry.usage == Usage.ALTERNATE else 1
+    by_usage = 1 if entry.usage == Usage.OWN else ALTERNATE_WEIGHT
     return entry.people * by_level * by_usage
 
 
