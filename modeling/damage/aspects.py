@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from modeling.damage.fast import ASPECTS, Reading
-from modeling.damage.labels import DAMAGE, NOT_RELEVANT, TAGS
+from modeling.damage.labels import DAMAGE, NOT_RELEVANT, PROBABILITIES, TAGS
 from modeling.damage.marks import MARKS, bulletin_chances
 from modeling.text.cues import COLUMN
 
@@ -15,7 +15,8 @@ TRAPPED_CHANCE = 0.15
 TRAPPED_NEEDS_RELEVANCE = 0.1
 
 
-def describe(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
+def score_frame(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
+    """The classes' probabilities, with all that goes beside them."""
     cue = {name: reading.cues[:, column] == 1 for name, column in COLUMN.items()}
     learnt = dict(zip(ASPECTS, reading.aspects.T, strict=True))
     harmful = probabilities[:, DAMAGE] >= TAG_NEEDS_DAMAGE
@@ -29,6 +30,7 @@ def describe(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
     rows = np.column_stack([tagged[tag] for tag in TAGS]).tolist()
     return pd.DataFrame(
         {
+            **dict(zip(PROBABILITIES, probabilities.T, strict=True)),
             "p_eyewitness": learnt["eyewitness"] * (1 - bulletin),
             "p_bulletin": bulletin,
             "is_repost": reading.marks[:, MARKS.index("repost")] == 1,

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from modeling.cards import Card, read_card, write_card
-from modeling.damage.aspects import describe
+from modeling.damage.aspects import score_frame
 from modeling.damage.fast import Reading
 from modeling.damage.head import Evidence, Head
-from modeling.damage.labels import DAMAGE, LABELS, PROBABILITIES
+from modeling.damage.labels import DAMAGE, LABELS
 from modeling.damage.pretrained import Pretrained
 from modeling.text.cues import reports_harm
 
@@ -54,7 +54,7 @@ class DefaultClassifier:
         """The fast tier's scores, which need no download. Both tiers read all languages alike."""
         reading = self.pretrained.fast.read(texts)
         probabilities = self.fast_head.probabilities(fast_evidence(reading))
-        return _scores(reading, probabilities).assign(revisit=_needs_revisit(probabilities))
+        return score_frame(reading, probabilities).assign(revisit=_needs_revisit(probabilities))
 
     def final_scores(
         self, texts: Sequence[str], langs: Sequence[str] = (), encode: Encode | None = None
@@ -66,7 +66,7 @@ class DefaultClassifier:
             vectors = (encode or self.pretrained.encode)([texts[row] for row in rows])
             evidence = encoder_evidence(reading[rows], self.pretrained, vectors)
             probabilities[rows] = self.encoder_head.probabilities(evidence)
-        return _scores(reading, probabilities).assign(revisit=False)
+        return score_frame(reading, probabilities).assign(revisit=False)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -77,7 +77,7 @@ class DefaultClassifier:
         return cls(Pretrained.load(folder), fast, encoder, read_card(folder, "damage")["training"])
 
     def save(self, folder: Path) -> None:
-        write_card(folder, task="damage", method="default", training=self.details, pretrained=self.pretrained.details)
+        write_card(folder, task="damage", method="default", training=self.details, pretrained=self.pretrained.card)
         self.pretrained.save(folder)
         arrays = {
             f"{tier}.{name}": array.astype(np.float16)
@@ -89,7 +89,3 @@ class DefaultClassifier:
 
 def _needs_revisit(probabilities: np.ndarray) -> np.ndarray:
     return (probabilities[:, DAMAGE] >= REVISIT_DAMAGE) | (probabilities.max(axis=1) < REVISIT_DOUBT)
-
-
-def _scores(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
-    return pd.DataFrame(probabilities, columns=PROBABILITIES).join(describe(reading, probabilities))

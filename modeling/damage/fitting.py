@@ -46,7 +46,8 @@ def fit(evidence: Evidence, labels: np.ndarray, events: np.ndarray, settings: Se
     scales[evidence.signs.shape[1] :] = np.sqrt(settings.feature_freedom / (evidence.features.var(axis=0).sum() + 0.1))
     dense = np.column_stack([(dense - centre) * scales, np.ones(len(labels))]).astype(np.float32)
     mean_ngrams = evidence.ngrams.mean(axis=0)
-    used = np.flatnonzero(mean_ngrams)
+    # An n-gram of a single post can teach nothing about another.
+    used = np.flatnonzero(np.bincount(evidence.ngrams.indices) > 1)
     ngram_scale = np.float32(np.sqrt(settings.ngram_freedom))
     ngrams = evidence.ngrams[:, used] * ngram_scale
 
@@ -67,7 +68,7 @@ def fit(evidence: Evidence, labels: np.ndarray, events: np.ndarray, settings: Se
         return flat @ flat / 2 - (shares * wanted * logs).sum(), gradient
 
     start = np.zeros((dense.shape[1] + len(used)) * CLASSES)
-    options = {"maxiter": 60, "maxcor": 5, "ftol": 1e-4}
+    options = {"maxiter": 40, "maxcor": 5, "ftol": 1e-4}
     of_dense, of_ngrams = split(minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x)
     dense_weights = of_dense[:-1] * scales[:, None]
     ngram_weights = np.zeros((BUCKETS, CLASSES), dtype=np.float32)

@@ -1,8 +1,9 @@
 """The parts of the default classifier that are trained once, on other disasters, and that every model builds on."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,10 @@ from modeling.text.subwords import Subwords, readable
 
 FILES = ("vocabulary.json.xz", "fast.safetensors", "adapters.safetensors")
 
+# Retrained models share these parts, which are large and slow to load.
+_subwords = lru_cache(maxsize=1)(Subwords)
+_encoder = lru_cache(maxsize=1)(Encoder)
+
 
 @dataclass
 class Pretrained:
@@ -28,8 +33,15 @@ class Pretrained:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        vocabulary, fast_weights, adapters = ((folder / name).read_bytes() for name in FILES)
-        return cls(vocabulary, fast_weights, adapters, read_card(folder, "damage")["pretrained"])
+        details = read_card(folder, "damage")["pretrained"]
+        vocabulary, fast_weights, adapters = contents = [(folder / name).read_bytes() for name in FILES]
+        if _checksum(contents) != details["sha256"]:
+            raise ValueError("its pre-trained files are not the ones that its card describes")
+        return cls(vocabulary, fast_weights, adapters, details)
+
+    @property
+    def card(self) -> Card:
+        return self.details | {"sha256": _checksum([self.vocabulary, self.fast_weights, self.adapters])}
 
     def save(self, folder: Path) -> None:
         for name, content in zip(FILES, (self.vocabulary, self.fast_weights, self.adapters), strict=True):
@@ -37,7 +49,7 @@ class Pretrained:
 
     @cached_property
     def subwords(self) -> Subwords:
-        return Subwords(self.vocabulary)
+        return _subwords(self.vocabulary)
 
     @cached_property
     def fast(self) -> FastNetwork:
@@ -46,7 +58,7 @@ class Pretrained:
     @cached_property
     def encoder(self) -> Encoder:
         """Downloads the published encoder on first use, and raises `UnavailableError` if it cannot."""
-        return Encoder(self.adapters)
+        return _encoder(self.adapters)
 
     @cached_property
     def encoder_key(self) -> str:
@@ -65,3 +77,7 @@ class Pretrained:
     def encoder_logits(self, vectors: np.ndarray) -> np.ndarray:
         weight, bias = self._classes
         return vectors @ weight.T + bias
+
+
+def _checksum(contents: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()

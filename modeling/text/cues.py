@@ -21,6 +21,7 @@ NEGATION_REACH = 6
 COUNT_REACH = 3
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[.,;:!?]")
 PUNCTUATION = frozenset(".,;:!?")
+LIST_JOINTS = frozenset([",", "or", "nor", "o", "ni", "ne"])
 
 Entry = tuple[str, list[str]]
 
@@ -56,10 +57,15 @@ def reports_harm(cues: np.ndarray) -> np.ndarray:
 def cues_in(text: str) -> set[str]:
     tokens = TOKEN.findall(fold(text))
     cues = {"question"} if "?" in text else set()
-    negated_until = counted_until = phrase_end = -1
+    negated_until = counted_until = phrase_end = denied_at = -1
     for position, token in enumerate(tokens):
         if token in PUNCTUATION:
-            negated_until = counted_until = -1
+            # A denial runs on through a list: "no deaths, injuries or damage".
+            is_list = (
+                token == "," and denied_at == position - 1 and LIST_JOINTS & {*tokens[position + 2 : position + 3]}
+            )
+            negated_until = position + 1 if is_list else -1
+            counted_until = -1
         elif token[0].isdigit():
             counted_until = position + COUNT_REACH
         elif entries := _entries_at(token):
@@ -71,6 +77,7 @@ def cues_in(text: str) -> set[str]:
                     negated_until = -1
                 elif cue in HARMS and position <= negated_until:
                     cues.add("denied")
+                    denied_at = position
                     negated_until = max(negated_until, position + 3)
                 else:
                     cues.add(cue)

@@ -1,0 +1,1 @@
+"""Measures the classifiers on posts that they have not learnt from."""

@@ -1,0 +1,1 @@
+"""The classifier of Cresci, Tesconi, Cimino and Dell'Orletta (2015)."""
