@@ -97,6 +97,7 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
+MEDIA_ROOT = HOME.path / "uploads"  # Never served.
 WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("it", "Italiano"), ("es", "Español")]

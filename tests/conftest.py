@@ -4,9 +4,10 @@ from pathlib import Path
 import hypothesis
 import pytest
 from django.conf import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from quakeapp.accounts.roles import create_roles, grant
+from quakeapp.registry.models import ModelVersion
 from quakeapp.runtime.services import Services
 from tests.browser import find_chromium
 
@@ -14,6 +15,9 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, suppress_health_check=["too_slow"]
 )
 hypothesis.settings.load_profile("seeded")
+
+# A limit on hangs, generous enough for a busy machine. Speed is measured by the benchmarks.
+expect.set_options(timeout=30_000)
 
 CHROMIUM_OPTIONS = [
     "--disable-background-networking",
@@ -44,6 +48,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"The real data is not in {folder}.")
     return folder
+
+
+@pytest.fixture
+def starters(db):
+    """The shipped models, active as on a new install."""
+    ModelVersion.objects.install_starters()
 
 
 @pytest.fixture

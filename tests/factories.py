@@ -38,3 +38,17 @@ def add_posts(records, source="archive", listening=(-120, 120), mode="backfill")
     if listening:
         source.cover(*map(at, listening), mode)
     return counts
+
+
+def witnesses(count, minutes=5):
+    """Independent people in Santa Rosa who say that they felt it, evenly over the first minutes."""
+    things = ["house", "bed", "kitchen", "office", "window", "desk", "building"]
+    return [
+        post_record(
+            minutes * (number + 1) / count,
+            author=f"witness{number}",
+            author_location="Santa Rosa, CA",
+            text=f"I just felt an earthquake, my {things[number % 7]} was shaking for {number + 2} seconds",
+        )
+        for number in range(count)
+    ]

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 2000
 # Quakes that sources heard bring their posts into memory, so fewer of those go in a batch.
-MOST_COVERED = 100
+MOST_COVERED = {Mode.LIVE: 10, Mode.REPLAY: 10, Mode.BACKFILL: 100}
 DECIMALS = {
     **dict.fromkeys(["cdi", "cdi_low", "cdi_high", "cdi_seismic", "mmi", "cdi_from_posts"], 2),
     **dict.fromkeys(["p_felt", "p_strong"], 3),
@@ -43,8 +43,9 @@ def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
     if first.mode == Mode.REPLAY:
         now, alike = first.known_at, alike.filter(known_at=first.known_at)
     ids = list(alike.values_list("pk", flat=True)[:BATCH_SIZE])
-    if heavy := covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)[MOST_COVERED:].first():
-        ids = ids[: ids.index(heavy)]
+    heavy = covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)
+    if one_too_many := heavy[MOST_COVERED[Mode(first.mode)] :].first():
+        ids = ids[: ids.index(one_too_many)]
     assess_or_set_aside(ids, first.mode, now, IntensityModels.active())
     if first.mode == Mode.LIVE:
         note_delay(timezone.now() - first.known_at)

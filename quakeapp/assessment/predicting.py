@@ -9,6 +9,7 @@ import pandas as pd
 from modeling.intensity import default, features, windows
 from quakeapp.assessment import trained
 from quakeapp.assessment.frames import load_coverage, load_stream, quake_frame, rows_of
+from quakeapp.assessment.queueing import REACH
 from quakeapp.assessment.trained import Trained
 from quakeapp.quakes.models import Quake
 from quakeapp.registry.models import Task
@@ -42,7 +43,7 @@ def predict(quakes: pd.DataFrame, now: datetime, models: IntensityModels) -> tup
     covered = quakes[windows.covered(quakes, coverage, heard_until)]
     spans = pd.concat([default.post_spans(quakes), windows.post_spans(covered)])
     stream = load_stream(spans, windows.history_spans(covered, coverage), now)
-    period = (quakes["time"].min() - default.CONTEXT, min(quakes["time"].max() + default.CONTEXT, now))
+    period = (quakes["time"].min() - default.CONTEXT, min(quakes["time"].max() + REACH, now))
     concurrent = quake_frame(Quake.objects.assessable().filter(time__range=period))
 
     findings = models.default.model.assess(quakes, stream, now, concurrent.combine_first(quakes))

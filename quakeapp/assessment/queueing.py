@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import connection
-from django.db.models import Case, Exists, Max, Min, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 
 from modeling.intensity.default import CONTEXT
 from quakeapp.assessment.backlog import READER
@@ -16,8 +16,10 @@ from quakeapp.registry.models import ModelVersion, Task
 
 BATCH_SIZE = 2000
 URGENCY = Case(When(mode=Mode.LIVE, then=0), When(mode=Mode.REPLAY, then=1), default=2)
-# No window of posts, before or after an origin, is longer.
-REACH = max(CONTEXT, timedelta(hours=1))
+# No quake's window of posts is longer.
+REACH = timedelta(minutes=50)
+NEARBY_KM = 300
+TALKED_OF_ALL_DAY = 5.0  # Magnitude.
 
 
 def follow_changes() -> int:
@@ -39,12 +41,7 @@ def covered() -> QuerySet[Quake]:
 
 def affected_by(change: Change) -> QuerySet[Quake]:
     if change.kind == Kind.QUAKES:
-        # Concurrent quakes share their posts, so news of one changes what is left for the others.
-        changed = Quake.objects.filter(pk__any=change.ids)
-        first, last = changed.aggregate(first=Min("time"), last=Max("time")).values()
-        concurrent = changed.filter(time__range=(OuterRef("time") - CONTEXT, OuterRef("time") + CONTEXT))
-        neighbours = covered().filter(Exists(concurrent), time__range=(first - CONTEXT, last + CONTEXT))
-        return Quake.objects.filter(pk__any=[*change.ids, *neighbours.values_list("pk", flat=True)])
+        return Quake.objects.filter(pk__any=[*change.ids, *neighbours_of(change.ids)])
     if change.kind == Kind.MODEL:
         is_damage = ModelVersion.objects.filter(pk__in=change.ids, task=Task.DAMAGE).exists()
         return Quake.objects.none() if is_damage else covered()
@@ -57,6 +54,24 @@ def affected_by(change: Change) -> QuerySet[Quake]:
     sources = Coverage.objects.filter(start__lte=change.end, end__gte=change.start).values("source")
     later = Coverage.objects.filter(source__in=sources, start__lte=OuterRef("time") + REACH, end__gte=OuterRef("time"))
     return Quake.objects.filter(Exists(later), time__gte=change.start - REACH)
+
+
+def neighbours_of(ids: list[int]) -> list[int]:
+    """Other quakes whose prediction these bear on: they share posts with them, or follow them in a sequence."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT DISTINCT other.id FROM quakes_quake changed
+            JOIN quakes_quake other ON other.time BETWEEN changed.time - %(reach)s AND changed.time + %(context)s
+            WHERE changed.id = ANY(%(ids)s) AND other.id <> ALL(%(ids)s) AND (
+                other.time > changed.time AND ST_DWithin(other.epicentre, changed.epicentre, %(metres)s, false)
+                OR (other.time < changed.time + %(reach)s OR changed.mag >= %(loud)s)
+                   AND EXISTS (SELECT FROM posts_coverage WHERE start <= other.time + %(reach)s AND "end" >= other.time)
+            )
+            """,
+            {"ids": ids, "reach": REACH, "context": CONTEXT, "metres": NEARBY_KM * 1000, "loud": TALKED_OF_ALL_DAY},
+        )
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 def queue_posts(ids: list[int], mode: str, known_at: datetime, size: int = BATCH_SIZE) -> None:

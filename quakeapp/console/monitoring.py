@@ -50,7 +50,7 @@ class Pipeline(Collector):
 @login_not_required
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    secret = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    if not (request.user.has_perm("posts.view_source") or Token.objects.with_secret(secret)):
+    token = Token.objects.with_secret(request.headers.get("Authorization", "").removeprefix("Bearer "))
+    if not (request.user.has_perm("posts.view_source") or (token and not token.revoked and not token.has_expired)):
         return HttpResponse("Send a token\n", "text/plain", status=401, headers={"WWW-Authenticate": "Bearer"})
     return HttpResponse(generate_latest(Pipeline()), CONTENT_TYPE_LATEST)

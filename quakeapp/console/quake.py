@@ -73,9 +73,11 @@ def layers(request: HttpRequest, code: str) -> HttpResponse:
     # A bulletin's geotag is the epicentre, not a witness.
     geotagged = known.first_posts().filter(lat__isnull=False, score__p_bulletin__lt=0.5)
     geotags = geotagged.exclude(Score.is_labelled("not_relevant")).annotate(is_damage=Score.is_labelled("damage"))
+    # USGS's own maps leave out cells with fewer than three responses.
+    dyfi = known.quake.cells.filter(size_km=10, responses__gte=3, known_at__lte=known.moment)
     drawn: dict[str, Any] = {
         "cells": shaking.cells(field) if field else [],
-        "dyfi": [],
+        "dyfi": list(dyfi.values_list("corners", "cdi")),
         "geotags": list(
             geotags.order_by("-score__p_damage").values_list("lat", "lon", "is_damage", "text")[:MOST_GEOTAGS]
         ),

@@ -25,32 +25,31 @@ for (let level = 2; level <= 10; level++) {
 }
 
 // Longitudes are taken around the epicentre, so that a cell beyond the antimeridian lies beside the others.
-const around = (lat, lon) => [lat, near(lon, epicentre.lng)];
-const boundsOf = ([south, west, north, east]) => [around(south, west), around(north, east)];
+const around = ([lat, lon]) => [lat, near(lon, epicentre.lng)];
+const cornersOf = ([south, west, north, east]) => [[south, west], [south, east], [north, east], [north, west]].map(around);
 
-function shade(group, rows) {
-  group.clearLayers();
-  for (const row of rows) {
-    const style = { stroke: false, fillColor: rampColour(row[4]), fillOpacity: 0.6 };
-    L.rectangle(boundsOf(row), style).bindTooltip(() => asText(`${numeral(row[4])} · ${row[4].toFixed(1)}`)).addTo(group);
-  }
+function shade(group, corners, intensity) {
+  const style = { stroke: false, fillColor: rampColour(intensity), fillOpacity: 0.6 };
+  L.polygon(corners, style).bindTooltip(() => asText(`${numeral(intensity)} · ${intensity.toFixed(1)}`)).addTo(group);
 }
 
 export function drawLayers(layers) {
-  shade(cells, layers.cells);
-  shade(dyfi, layers.dyfi);
+  cells.clearLayers();
+  layers.cells.forEach((cell) => shade(cells, cornersOf(cell), cell[4]));
+  dyfi.clearLayers();
+  layers.dyfi.forEach(([corners, cdi]) => shade(dyfi, corners.map(around), cdi));
   if (layers.dyfi.length && !hasDyfi) hasDyfi = Boolean(chooser.addBaseLayer(dyfi, names.dyfi));
 
   geotags.clearLayers();
   const [damage, other] = [themeColour("damage"), themeColour("no-damage")];
   for (const [lat, lon, isDamage, text] of layers.geotags.toReversed()) {
     const style = { radius: isDamage ? 6 : 2.5, color: "#fff", weight: isDamage ? 1.5 : 0.5, fillColor: isDamage ? damage : other, fillOpacity: 1 };
-    L.circleMarker(around(lat, lon), style).bindPopup(() => asText(text)).addTo(geotags);
+    L.circleMarker(around([lat, lon]), style).bindPopup(() => asText(text)).addTo(geotags);
   }
 
   if (layers.cells.length && !isFramed) {
     const peak = Math.max(...layers.cells.map((cell) => cell[4]));
-    const strongest = layers.cells.filter((cell) => cell[4] > peak - 3).flatMap(boundsOf);
+    const strongest = layers.cells.filter((cell) => cell[4] > peak - 3).flatMap(cornersOf);
     map.fitBounds(L.latLngBounds([epicentre, ...strongest]).pad(0.15), { maxZoom: 9, animate: false });
     isFramed = true;
   }

@@ -7,7 +7,7 @@ from quakeapp.runtime.programs import programs
 
 
 class Command(BaseCommand):
-    help = "Fetch and prepare all that a first start would. Copy the cache, to the same path, to a machine without internet."
+    help = "Fetch all that a first start would, and print the folder to copy to a machine without internet."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--paper", action="store_true", help="Also the parsers of the paper's damage classifier.")

@@ -1,0 +1,190 @@
+import csv
+import io
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from quakeapp.assessment import enrichment, predicting
+from quakeapp.assessment.assessing import assess_next
+from quakeapp.assessment.backlog import Backlog
+from quakeapp.assessment.catching_up import catch_up
+from quakeapp.assessment.models import Assessment, Features, PendingBatch, PendingQuake
+from quakeapp.assessment.queueing import follow_changes
+from quakeapp.posts.models import Description, Score, Source
+from quakeapp.posts.store import store_posts
+from quakeapp.quakes.store import store_quakes
+from quakeapp.registry.models import ModelVersion
+from tests.factories import ORIGIN, add_posts, add_quake, at, post_record, quake_record, witnesses
+
+pytestmark = pytest.mark.usefixtures("starters")
+
+
+def latest(code="nc1"):
+    return Assessment.objects.current().get(quake__code=code)
+
+
+def export(table):
+    output = io.StringIO()
+    call_command(f"export_{table}", stdout=output)
+    return list(csv.DictReader(io.StringIO(output.getvalue())))
+
+
+def test_a_quake_outside_all_coverage_rests_on_seismic_data_and_has_no_features():
+    quake = add_quake()
+    add_posts([post_record(-600)], listening=(-700, -500))
+    catch_up()
+    assessment = latest()
+    assert (assessment.basis, assessment.cdi, assessment.cdi_from_posts) == ("seismic", assessment.cdi_seismic, None)
+    assert assessment.cdi_low < assessment.cdi < assessment.cdi_high
+    assert (assessment.revision, assessment.mode, assessment.in_sample) == (quake.revisions.get(), "backfill", False)
+    assert assessment.model == ModelVersion.objects.active("intensity")
+    assert export("features") == [{"id": "nc1", **dict.fromkeys(Features.NAMES, "")}]
+
+
+def test_posts_update_the_prediction_and_the_earlier_one_is_kept():
+    quake = add_quake(mag=4.0)
+    catch_up()
+    add_posts(witnesses(200))
+    catch_up()
+    first, second = quake.assessments.order_by("pk")
+    assert (first.basis, first.is_latest) == ("seismic", False)
+    assert (second.basis, second.posts, second.cdi_seismic) == ("seismic+posts", 200, first.cdi)
+    assert second.cdi > first.cdi
+    features = export("features")[0]
+    assert float(features["f8"]) == 200 / 20  # Posts per minute of an M4's window.
+    assert features["f28"] != "" and quake.features.proto_words.group == "CNA"
+
+
+def test_assessing_again_issues_nothing_new():
+    add_quake()
+    add_posts(witnesses(20))
+    catch_up()
+    add_posts([], listening=(120, 130))
+    assert catch_up() == {"posts": 0, "quakes": 1}
+    assert Assessment.objects.count() == 1
+
+
+def test_a_revised_magnitude_is_assessed_again_and_usgs_intensity_is_not():
+    add_quake(mag=4.0)
+    catch_up()
+    add_quake(mag=4.0, has_intensity=True, cdi=8.0, felt=900)
+    assert catch_up()["quakes"] == 0
+    before = latest()
+    add_quake(mag=6.0)
+    catch_up()
+    assert latest().cdi > before.cdi and latest().revision.mag == 6.0
+
+
+def test_a_deleted_quake_loses_its_prediction_but_not_its_record():
+    add_quake()
+    catch_up()
+    add_quake(status="deleted")
+    catch_up()
+    assert Assessment.objects.get().is_latest is False
+    assert export("assessments") == []
+
+
+def test_a_replay_is_assessed_by_the_archives_clock_and_sees_no_later_post():
+    add_posts(witnesses(60, minutes=6))
+    catch_up()
+    store_quakes([quake_record()], "replay", at(3))
+    catch_up()
+    assert (latest().mode, latest().as_of, latest().posts) == ("replay", at(3), 30)
+
+
+def test_posts_that_wait_to_be_scored_do_not_pass_for_silence():
+    add_quake()
+    add_posts([post_record(-1), *witnesses(50), post_record(60)])
+    follow_changes()
+    assess_next()
+    assert latest().basis == "seismic" and not Features.objects.exists()
+
+
+def test_an_open_window_has_features_although_coverage_trails_the_clock(monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: at(2) + timedelta(seconds=20))
+    store_quakes([quake_record()], "live", at(1))
+    source = Source.objects.create(name="feed")
+    store_posts(source, witnesses(10, minutes=2), "live", at(2))
+    source.cover(at(-120), at(2), "live")
+    catch_up()
+    assert Features.objects.get().by_name()["f8"] == 10 / 2
+
+
+def test_live_quakes_go_before_a_backfill():
+    add_quake(id="live", mode="live")
+    add_quake(id="old", time=ORIGIN - timedelta(days=9))
+    follow_changes()
+    assess_next()
+    assert Assessment.objects.get().quake.code == "live"
+
+
+def test_a_period_limits_which_quakes_are_assessed():
+    add_quake(id="inside")
+    add_quake(id="outside", time=at(-600))
+    catch_up(since=at(-1), until=at(1))
+    assert [row["id"] for row in export("assessments")] == ["inside"]
+
+
+def test_a_post_without_text_is_described_but_not_scored():
+    add_posts([post_record(id="1", text=""), post_record(id="2", author_location="Lima, Perú")])
+    catch_up()
+    assert list(Description.objects.order_by("has_text").values_list("has_text", "home_country")) == [
+        (False, ""),
+        (True, "PE"),
+    ]
+    assert Score.objects.get().post.external_id == "2"
+
+
+def test_a_post_that_makes_its_task_fail_is_set_aside_without_its_batch(monkeypatch):
+    describe = enrichment.describe
+    with monkeypatch.context() as patch:
+        patch.setattr(enrichment, "describe", lambda texts, *rest: 1 / 0 if "bad" in texts else describe(texts, *rest))
+        add_posts([*witnesses(6), post_record(text="bad")])
+        catch_up()
+    assert Score.objects.count() == 6
+    assert "ZeroDivisionError" in PendingBatch.objects.get().error
+    assert Backlog.measure().set_aside == 1
+    catch_up()
+    assert Score.objects.count() == 7
+
+
+def test_a_quake_that_makes_its_task_fail_is_set_aside_without_its_batch(monkeypatch):
+    monkeypatch.setattr(
+        "quakeapp.assessment.assessing.predict",
+        lambda quakes, *rest: 1 / 0 if "bad" in quakes.index else predicting.predict(quakes, *rest),
+    )
+    for code in ("first", "bad", "last"):
+        add_quake(id=code)
+    catch_up()
+    assert PendingQuake.objects.get().quake.code == "bad"
+    assert Assessment.objects.count() == 2
+
+
+def test_a_damaged_copy_of_a_model_is_written_again():
+    version = ModelVersion.objects.active("intensity")
+    card = version.folder() / "card.json"
+    whole = card.read_bytes()
+    card.write_bytes(whole[:20])
+    assert (version.folder() / "card.json").read_bytes() == whole
+
+
+def test_exports_have_the_promised_columns_and_run_no_formula():
+    add_quake(place="=HYPERLINK(1)", has_intensity=True, cdi=5.5, felt=3, mmi=0.0)
+    catch_up()
+    (row,) = export("assessments")
+    promised = "id,time,mag,posts,basis,cdi_predicted,cdi_low,cdi_high,p_felt,p_strong,mmi_predicted,cdi_from_posts"
+    assert list(row)[:14] == [*promised.split(","), "cdi_usgs", "mmi_usgs"]
+    assert (row["time"], row["cdi_usgs"], row["mmi_usgs"]) == ("2026-03-01T10:00:00.000Z", "5.5", "")
+    assert row["place"] == "'=HYPERLINK(1)"
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_a_batch_of_quakes_takes_the_same_number_of_queries(count, django_assert_max_num_queries):
+    add_quake(id="warm-up")
+    add_posts(witnesses(20))
+    catch_up()
+    store_quakes([quake_record(id=f"nc{number}", time=at(number)) for number in range(count)], "backfill", at(99))
+    follow_changes()
+    with django_assert_max_num_queries(32):
+        assert assess_next() >= count
