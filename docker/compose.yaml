@@ -58,7 +58,7 @@ services:
 
   workers:
     <<: *quakeapp
-    command: up --only quakes posts alerts slow
+    command: up --only quakes posts alerts slow training
 
   scheduler:
     <<: *quakeapp

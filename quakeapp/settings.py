@@ -141,6 +141,8 @@ CELERY_TASK_ROUTES = {
     "quakeapp.incidents.tasks.follow_changes": {"queue": "posts"},
     "quakeapp.campaigns.tasks.follow_changes": {"queue": "posts"},
     "quakeapp.alerts.tasks.*": {"queue": "alerts"},
+    "quakeapp.training.tasks.look_after": {"queue": "slow"},
+    "quakeapp.training.tasks.*": {"queue": "training"},
 }
 # Work to do is in the tables, so these rounds also make up for any message that Redis lost.
 ROUNDS = {
@@ -150,6 +152,7 @@ ROUNDS = {
     "quakeapp.incidents.tasks.follow_changes": 2,
     "quakeapp.campaigns.tasks.follow_changes": 5,
     "quakeapp.alerts.tasks.follow_changes": 2,
+    "quakeapp.training.tasks.look_after": 30,
     "quakeapp.connectors.tasks.purge": 3600,
 }
 CELERY_BEAT_SCHEDULE = {

@@ -4,7 +4,7 @@ import sys
 
 from quakeapp.runtime.supervisor import Child
 
-QUEUES = ["quakes", "posts", "alerts", "slow"]
+QUEUES = ["quakes", "posts", "alerts", "slow", "training"]
 NAMES = ["web", *QUEUES, "scheduler", "sources"]
 
 # -P: a folder in the working directory must not stand in for an installed package.
