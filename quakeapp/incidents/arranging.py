@@ -65,5 +65,5 @@ def join(incident: Incident, other: Incident, author: str) -> None:
     if pair.update(arranged=True) < 2:
         raise UserError(_("One of these incidents has been joined to another already. Check the log."))
     now = timezone.now()
-    absorb(incident, other, now, author)
+    absorb(incident, other, MODE, now, author)
     settle([incident.pk], MODE, now, new=[incident.pk])

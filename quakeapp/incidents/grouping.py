@@ -88,10 +88,9 @@ def settle(
     news = reshape(ids, new)
     while pair := find_twins(news):
         survivor, absorbed = pair
-        absorb(survivor, absorbed, time=max(survivor.started_at, absorbed.started_at))
+        absorb(survivor, absorbed, mode, now)
         news = {incident: since for incident, since in news.items() if incident not in pair}
         news |= reshape([survivor.pk], new=[survivor.pk])
-        Change.objects.append(Kind.INCIDENTS, [absorbed.pk], mode, now)
 
     changed = {incident.pk for incident in news}
     with connection.cursor() as cursor:
@@ -139,11 +138,15 @@ def find_twins(incidents: Collection[Incident]) -> tuple[Incident, Incident] | N
     return None
 
 
-def absorb(survivor: Incident, absorbed: Incident, time: datetime, author: str = "") -> None:
+def absorb(survivor: Incident, absorbed: Incident, mode: str, now: datetime, author: str = "") -> None:
+    Change.objects.append(Kind.INCIDENTS, [absorbed.pk], mode, now)
+    Change.objects.append(Kind.REPORTS, absorbed.reports.values_list("pk", flat=True), mode, now)
     absorbed.members.update(incident=survivor)
     absorbed.log.update(incident=survivor)
+    # A text that both have stays behind, as the survivor's report counts the same copies.
     absorbed.reports.exclude(key__in=survivor.reports.exclude(key=None).values("key")).update(incident=survivor)
     Incident.objects.filter(Q(pk=absorbed.pk) | Q(joined_to=absorbed)).update(joined_to=survivor)
     # Whoever had read only one of the two has not read the whole.
     Visit.objects.filter(incident=survivor).exclude(user__in=absorbed.visits.values("user")).delete()
+    time = now if author else max(survivor.started_at, absorbed.started_at)
     survivor.log.create(time=time, event=Event.JOINED, detail=str(absorbed), author=author)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from modeling.text.cleaning import fingerprint, words
 from quakeapp.incidents.models import TRAPPED, Sighting
-from quakeapp.posts.models import Post
+from quakeapp.posts.models import Post, Score
 from quakeapp.runtime.database import copy_rows
 
 # A repost is cut short at the end, and a shared headline gains a tail of hashtags.
@@ -15,8 +15,7 @@ OPENING_WORDS = 14
 FEW_WORDS = 6
 
 IS_REPOST = Q(score__is_repost=True) | ~Q(repost_of="")
-IS_DAMAGE = Q(score__p_damage__gte=F("score__p_no_damage")) & Q(score__p_damage__gte=F("score__p_not_relevant"))
-TELLS_OF_DAMAGE = (IS_DAMAGE & Q(score__p_bulletin__lt=0.5)) | Q(score__tags__contains=[TRAPPED])
+TELLS_OF_DAMAGE = (Score.is_labelled("damage") & Q(score__p_bulletin__lt=0.5)) | Q(score__tags__contains=[TRAPPED])
 
 
 def key_of(text: str, author: str, is_trapped: bool, has_geotag: bool, is_repost: bool) -> int:

@@ -24,7 +24,7 @@ for (let level = 4; level <= 9; level++) {
 /** The lists beside the map hold all that its marks lead to, so the keyboard need not stop at each. */
 function pin(place, className, size, text = "", options = {}) {
   const icon = L.divIcon({ html: asText(text), className, iconSize: [size, size] });
-  return L.marker(around(place), { icon, keyboard: false, ...options }).addTo(marks);
+  return L.marker(around(place), { icon, keyboard: false, bubblingMouseEvents: true, ...options }).addTo(marks);
 }
 
 export function shade(rows) {
