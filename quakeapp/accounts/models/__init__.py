@@ -1,4 +1,4 @@
 from quakeapp.accounts.models.audit import AuditEntry, audit
-from quakeapp.accounts.models.tokens import Token
+from quakeapp.accounts.models.tokens import Scope, Token
 
-__all__ = ["AuditEntry", "Token", "audit"]
+__all__ = ["AuditEntry", "Scope", "Token", "audit"]

@@ -1,0 +1,1 @@
+from quakeapp.alerts.admin import deliveries, rules  # noqa: F401

@@ -1,0 +1,110 @@
+"""Alerts in the Common Alerting Protocol 1.2, whose schema fixes the order of the elements."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlsplit
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from django.conf import settings
+
+from quakeapp.alerts.message import CAUTION, Message, printable
+from quakeapp.alerts.models import Alert, Topic
+
+NAMESPACE = "urn:oasis:names:tc:emergency:cap:1.2"
+# The least predicted intensity of each severity.
+SEVERITIES = {8: "Extreme", 6: "Severe", 5: "Moderate", 1: "Minor"}
+PARAMETERS = ["id", "time", "mag", "depth", "cdi_predicted", "cdi_low", "cdi_high", "p_strong"]
+
+Children = Iterable[tuple[str, Any]]
+
+
+def sender() -> str:
+    return f"quakeapp@{urlsplit(settings.SITE_URL).hostname}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%S}-00:00"
+
+
+def referenced(alert: Alert) -> list[Alert]:
+    """An Update supersedes what it names, so it names only alerts on its own topic; a correction, those at fault."""
+    earlier = Alert.objects.filter(thread=alert.thread, pk__lt=alert.pk).order_by("pk")
+    if alert.topic == Topic.CANCEL:
+        return list(alert.cancels.order_by("pk"))
+    if alert.topic == Topic.CORRECTION:
+        return list(Alert.objects.filter(rule=alert.rule, pk__lt=alert.pk, reports__overlap=alert.reports))
+    if alert.topic == Topic.SHAKING and alert.quake:
+        return list(earlier.filter(topic=Topic.SHAKING).exclude(cancelled_by__lt=alert.pk).about(alert.quake))
+    return []
+
+
+def severity(alert: Alert) -> str:
+    if alert.topic == Topic.SHAKING:
+        return next(name for least, name in SEVERITIES.items() if (alert.level or 1) >= least)
+    # A retraction claims nothing, not even that the danger is past.
+    return {Topic.TRAPPED: "Extreme", Topic.CONFIRMED: "Severe", Topic.UNCONFIRMED: "Severe"}.get(
+        alert.topic, "Unknown"
+    )  # type: ignore[call-overload]
+
+
+def certainty(alert: Alert) -> str:
+    if alert.topic in (Topic.CANCEL, Topic.CORRECTION):
+        return "Unknown"
+    if alert.topic == Topic.CONFIRMED:
+        return "Observed"
+    return "Likely" if alert.topic == Topic.SHAKING and alert.facts["p_strong"] > 0.5 else "Possible"
+
+
+def info(message: Message) -> Children:
+    alert, quake = message.alert, message.alert.facts
+    circle = f"{quake['lat']:.4f},{quake['lon']:.4f} {quake['radius_km']}"
+    return [
+        ("language", "en"),
+        ("category", "Geo"),
+        ("event", "Earthquake"),
+        ("responseType", "Assess"),
+        ("urgency", "Unknown" if certainty(alert) == "Unknown" else "Immediate"),
+        ("severity", severity(alert)),
+        ("certainty", certainty(alert)),
+        ("expires", moment(alert.created_at + settings.AFTERMATH)),
+        ("senderName", "quakeapp"),
+        ("headline", message.subject),
+        ("description", message.description),
+        ("instruction", CAUTION),
+        ("web", alert.link),
+        *(
+            ("parameter", [("valueName", f"quake_{name}"), ("value", quake[name])])
+            for name in PARAMETERS
+            if quake[name] is not None
+        ),
+        ("area", [("areaDesc", quake["place"] or "Around the epicentre"), ("circle", circle)]),
+    ]
+
+
+def document(message: Message) -> bytes:
+    alert = message.alert
+    references = " ".join(f"{sender()},{each.uid},{moment(each.created_at)}" for each in referenced(alert))
+    children = [
+        ("identifier", alert.uid),
+        ("sender", sender()),
+        ("sent", moment(alert.created_at)),
+        ("status", message.status),
+        ("msgType", "Cancel" if alert.topic == Topic.CANCEL else "Update" if references else "Alert"),
+        ("scope", "Restricted"),
+        ("restriction", "For emergency agencies. Not a public warning."),
+        *([("references", references)] if references else []),
+        ("incidents", alert.thread),
+        ("info", info(message)),
+    ]
+    return tostring(fill(Element("alert", xmlns=NAMESPACE), children), "utf-8", xml_declaration=True)
+
+
+def fill(parent: Element, children: Children) -> Element:
+    for name, content in children:
+        child = SubElement(parent, name)
+        if isinstance(content, list):
+            fill(child, content)
+        else:
+            child.text = printable(str(content))
+    return parent
