@@ -1,9 +1,10 @@
 """The readings of a file that depend on its author's conventions: dates, zones, axes and ids."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
-from typing import Any
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from dateutil import parser, tz
@@ -34,6 +35,10 @@ class Conventions:
     ignore_ids: bool = False
     notes: set[str] = field(default_factory=set)
     met_ambiguous_date: bool = False
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        return cls(**{name: options[name] for name in ("timezone", "dates", "swap_coordinates", "ignore_ids")})
 
     def identifier(self, cell: Any) -> str:
         return "" if self.ignore_ids else values.identifier(cell)

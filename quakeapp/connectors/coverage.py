@@ -1,13 +1,14 @@
 """When an archive's collector was listening: as a file states it, or as the posts' times suggest."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
-from pathlib import Path
 from statistics import median
 
 from modeling.errors import UserError
 from quakeapp.connectors.conventions import Conventions
-from quakeapp.connectors.tables import read_table
+from quakeapp.connectors.files import InputFile
+from quakeapp.connectors.tables import Table
 
 Interval = tuple[datetime, datetime]
 
@@ -18,17 +19,21 @@ PACES = 100
 NEIGHBOURS = 10
 
 
-def read_coverage(path: Path, conventions: Conventions) -> list[Interval]:
+def read_coverage(file: InputFile, conventions: Conventions) -> list[Interval]:
+    def refuse(line: int, cause: str) -> None:
+        raise UserError(f"{file.name}, line {line}: {cause}.")
+
+    # A copy, so that how this file writes its dates says nothing about the posts' file.
+    conventions = replace(conventions, notes=set())
     intervals = []
-    with read_table(path, COLUMNS, required=COLUMNS) as table:
-        for line, row in table:
-            try:
-                start, end = conventions.time(row["start"]), conventions.time(row["end"])
-            except ValueError as error:
-                raise UserError(f"{path.name}, line {line}: {error}.") from None
-            if end < start:
-                raise UserError(f"{path.name}, line {line}: the interval ends before it starts.")
-            intervals.append((start, end))
+    for line, row in Table(file, COLUMNS, COLUMNS, refuse):
+        try:
+            start, end = conventions.time(row["start"]), conventions.time(row["end"])
+        except ValueError as error:
+            refuse(line, str(error))
+        if end < start:
+            refuse(line, "the interval ends before it starts")
+        intervals.append((start, end))
     return intervals
 
 

@@ -38,7 +38,7 @@ def ignore(line: int, cause: str) -> None:
 class InputFile:
     """An open file, unpacked if need be, that can be read from its start more than once."""
 
-    def __init__(self, name: str, stored: IO[bytes], encoding: str) -> None:
+    def __init__(self, name: str, stored: IO[bytes], encoding: str = "") -> None:
         self.name = name
         self.stored = stored
         self.size = stored.seek(0, io.SEEK_END)

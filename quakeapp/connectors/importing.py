@@ -36,10 +36,9 @@ class Import:
 
     conventions: Conventions = field(default_factory=Conventions)
     on_reject: Callable[[str], object] | None = None
-    on_batch: Callable[[InputFile], object] | None = None
     reports: list[Report] = field(default_factory=list)
 
-    def read(self, file: InputFile) -> Report:
+    def read(self, file: InputFile, on_batch: Callable[[], object] = lambda: None) -> Report:
         """Store the file's records. If it breaks off, what came before is kept and the report says why."""
         report = Report(file.name)
         self.reports.append(report)
@@ -47,10 +46,13 @@ class Import:
             reading = Reading(file, self.recognise, self.conventions, report, self.on_reject)
             for batch in _batches(reading):
                 self.save(batch, report)
-                if self.on_batch:
-                    self.on_batch(file)
+                on_batch()
         except UserError as error:
             report.error = str(error)
+            # Rows that were read but could not be stored.
+            report.counts["rejected"] = report.counts["read"] - sum(
+                report.counts[n] for n in ("added", "updated", "skipped")
+            )
         return report
 
     def finish(self) -> None:

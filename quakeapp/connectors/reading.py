@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from modeling.errors import UserError
@@ -89,9 +90,12 @@ class Reading:
         return None
 
     def __iter__(self) -> Iterator[Any]:
+        return self.records()
+
+    def records(self, limit: int | None = None) -> Iterator[Any]:
         contents, counts = self.recognise(self.file, self.reject), self.report.counts
         try:
-            for line, raw in contents.rows:
+            for line, raw in islice(contents.rows, limit):
                 try:
                     records = records_of(raw, contents.parse, self.conventions)
                 except ValueError as error:

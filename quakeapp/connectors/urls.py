@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from quakeapp.connectors import views
 
 app_name = "connectors"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.status, name="status")]

@@ -1,9 +1,9 @@
 """Bluesky's Jetstream events, in both wire formats."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from quakeapp.connectors import values
-from quakeapp.connectors.conventions import Conventions
+from quakeapp.connectors.conventions import EPOCH, Conventions
 from quakeapp.connectors.files import Row
 from quakeapp.connectors.records import AuthorDeletion, PostDeletion
 from quakeapp.posts.records import PostRecord
@@ -28,7 +28,15 @@ def unwrap(event: Row) -> tuple[Row, Row]:
 
 
 def arrival(envelope: Row) -> datetime:
-    return Conventions().time(envelope.get("time_us") or envelope["time"])
+    """When Jetstream saw the event, by its own clock."""
+    if "time_us" in envelope:
+        return EPOCH + timedelta(microseconds=int(envelope["time_us"]))
+    return datetime.fromisoformat(envelope["time"]).astimezone(UTC)
+
+
+def searchable(record: Row) -> str:
+    """A post's text, with the hashtags that it carries beside it."""
+    return " #".join([record.get("text", ""), *record.get("tags", ())])
 
 
 def parse(event: Row, conventions: Conventions) -> PostRecord | PostDeletion | AuthorDeletion | None:

@@ -1,19 +1,9 @@
-import argparse
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from quakeapp.connectors import values
-from quakeapp.connectors.coverage import read_coverage
 from quakeapp.connectors.importing import PostImport
-from quakeapp.connectors.management.options import ImportCommand, conventions_from
-
-
-def language(tag: str) -> str:
-    if not (code := values.language(tag)):
-        raise argparse.ArgumentTypeError(f"{tag!r} is not a language code such as es")
-    return code
+from quakeapp.connectors.management.options import ImportCommand, add_post_options, coverage_from
 
 
 class Command(ImportCommand):
@@ -21,14 +11,9 @@ class Command(ImportCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--source", metavar="NAME", help="one source for all the files (default: one for each)")
-        parser.add_argument("--lang", type=language, metavar="L", help="the language of posts that state none")
-        parser.add_argument(
-            "--coverage", type=Path, metavar="CSV", help="start,end of the times observed (default: inferred)"
-        )
+        add_post_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        coverage = options["coverage"] and read_coverage(Path(options["coverage"]), conventions_from(options))
         self.run(
-            PostImport(source=values.text(options["source"]), lang=options["lang"] or "", coverage=coverage), options
+            PostImport(source=options["source"], lang=options["lang"] or "", coverage=coverage_from(options)), options
         )

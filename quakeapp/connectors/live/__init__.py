@@ -1,0 +1,1 @@
+"""Thin transports for the live services. Each runs in a thread of the `listen` command."""
