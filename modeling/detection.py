@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
+from scipy.special import bdtrc
 
 from modeling.geo.distance import haversine, unit_vectors
 from modeling.geo.exposure import surroundings
 from modeling.geo.geonames import countries, towns
-from modeling.geo.mentions.context import finder_for
+from modeling.geo.mentions.context import MOST_CENTRES, finder_for
+from modeling.geo.mentions.finder import Finder
 from modeling.geo.mentions.whereabouts import whereabouts
 from modeling.intensity.equations import atkinson_wald_2007
 from modeling.intensity.listening import Listening, microseconds
@@ -90,7 +91,7 @@ def surges(times: pd.Series, coverage: pd.DataFrame, baselines: list[timedelta],
             earlier = firsts - ends.searchsorted(before, side="right")
             # At a steady rate, whatever it is, cries fall in the window in proportion to its length.
             share = _microseconds(window) / (_microseconds(window) + listening.duration(before, starts))
-            surging &= binom.sf(count - 1, count + earlier, share) < CHANCES[baseline]
+            surging &= bdtrc(count - 1, count + earlier, share) < CHANCES[baseline]
             surging &= count * (1 - share) >= LEAST_RISE * earlier * share
         found = dict(zip(np.flatnonzero(surging), firsts[surging], strict=True)) | found
     return [Alarm(times.iloc[first], times.iloc[last]) for last, first in sorted(found.items())]
@@ -109,7 +110,10 @@ def likely_area(burst: pd.DataFrame) -> Area | None:
     """A circle around most of a burst's witnesses, from its cries' `text`, geotags and profiles."""
     burst = burst.head(MOST_WITNESSES)
     texts = burst["text"].tolist()
-    finder = finder_for(texts)
+    # Geotags and profiles tell which of a name's bearers is meant; failing those, the names have to tell each other.
+    surest = whereabouts(burst, [[] for _ in texts]).query("error_km < @SMALLEST_AREA_KM")
+    centres = surest[["lat", "lon"]].round().value_counts().index[:MOST_CENTRES].tolist()
+    finder = Finder(centres) if centres else finder_for(texts)
     spots = whereabouts(burst, [finder.mentions(text) for text in texts]).dropna()
     if spots.empty:
         return None

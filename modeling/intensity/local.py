@@ -38,12 +38,13 @@ class Attenuation:
     def at(self, lat: ArrayLike, lon: ArrayLike, far_offset: float = 0) -> np.ndarray:
         km = np.maximum(np.hypot(haversine(self.lat, self.lon, lat, lon), self.depth), self._nearest_town_km)
         usual, usual_peak = (np.maximum(atkinson_wald_2007(self.mag, r), 1) for r in (km, self._nearest_town_km))
-        nearness = (np.hypot(self._nearest_town_km, NEAR_KM) / np.hypot(km, NEAR_KM)) ** 2
+        nearness = np.hypot(self._nearest_town_km, NEAR_KM) / np.hypot(km, NEAR_KM)
         if self.peak >= usual_peak:
             # The worst-hit community is an outlier, and says little of the others.
-            curve = usual + (self.peak - usual_peak) * nearness
+            curve = usual + (self.peak - usual_peak) * nearness**2
         else:
             curve = 1 + (usual - 1) * (self.peak - 1) / (usual_peak - 1)
+        # Regions differ in how they absorb the waves, which tells only with distance.
         return curve + far_offset * (1 - nearness)
 
     @cached_property
@@ -124,5 +125,5 @@ class Field:
 def _audible(witnesses: pd.DataFrame, grid: Grid) -> pd.DataFrame:
     """The towns whose silence would mean something. A source may listen to one box on the map, or one language."""
     heard, spots = (grid.position(points["lat"], points["lon"]).T for points in (witnesses, towns()))
-    in_box = ((spots >= heard.min(axis=0) - 1) & (spots <= heard.max(axis=0) + 1)).all(axis=1)
+    in_box = ((spots >= heard.min(axis=0)) & (spots <= heard.max(axis=0))).all(axis=1)
     return towns()[in_box & towns()["country"].isin(locate(witnesses["lat"], witnesses["lon"])["country"])]

@@ -57,8 +57,12 @@ def _catch_up(changes: Sequence[Change]) -> None:
     else:
         spans = (Q(created_at__range=(change.start, change.end)) for change in changes)
         news = Q(pk__any=ids) if kind == Kind.POSTS else Q(*spans, _connector=Q.OR)
-        raised = [_record(alarm, mode) for alarm in _alarms_around(_cries(Post.objects.filter(news))["time"])]
-        stale = Detection.objects.filter(pk__in=filter(None, raised))
+        times = _cries(Post.objects.filter(news))["time"]
+        if times.empty:
+            return
+        raised = [_record(alarm, mode) for alarm in _alarms_around(times)]
+        growing = Q(started_at__lte=times.max(), detected_at__gte=times.min() - FIRST_MINUTES)
+        stale = Detection.objects.filter(Q(pk__in=raised) | growing)
     changed = [found.pk for found in stale if _describe(found)]
     Change.objects.append(Kind.DETECTED, changed, mode, now)
 
@@ -94,16 +98,15 @@ def _by_source(start: datetime, end: datetime) -> list[tuple[pd.Series, pd.DataF
     return [(heard["time"][heard["sources"] == source], spans) for source, spans in coverage.groupby("source")]
 
 
-def _record(alarm: Alarm, mode: str) -> int | None:
-    """The id of the detection, unless the alarm only repeats an earlier one."""
+def _record(alarm: Alarm, mode: str) -> int:
+    """Return the id of the alarm's detection, which is new unless one is within minutes of it."""
     same_event = (alarm.detected_at - ONE_EVENT, alarm.detected_at + ONE_EVENT)
     known = Detection.objects.filter(detected_at__gt=same_event[0], detected_at__lt=same_event[1])
     if not (first := known.order_by("detected_at").first()):
         return Detection.objects.create(**alarm._asdict(), posts=0, mode=mode).pk
     if alarm.detected_at < first.detected_at:  # Posts can arrive out of order.
         Detection.objects.filter(pk=first.pk).update(**alarm._asdict())
-        return first.pk
-    return None
+    return first.pk
 
 
 def _describe(found: Detection) -> bool:

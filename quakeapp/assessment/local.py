@@ -31,12 +31,12 @@ def local_field(quake: Quake, now: datetime | None = None) -> Field | None:
     """The field for the quake's latest assessment, or for the one issued by `now`. None if there is none."""
     issued = quake.assessments.filter(as_of__lte=now) if now else quake.assessments.filter(is_latest=True)
     assessment = issued.select_related("revision").order_by("as_of", "pk").last()
-    return _field(assessment) if assessment else None
+    return _field(assessment, assessment.as_of) if assessment else None
 
 
 # An assessment never changes, and new posts lead to a new one.
 @lru_cache(maxsize=32)
-def _field(assessment: Assessment) -> Field:
+def _field(assessment: Assessment, as_of: datetime) -> Field:
     origin = assessment.revision
     assert origin.mag is not None
     depth = USUAL_DEPTH_KM if origin.depth is None else max(origin.depth, 1)
@@ -46,7 +46,7 @@ def _field(assessment: Assessment) -> Field:
         epicentre__dwithin=(Point(origin.lon, origin.lat, srid=4326), RIVAL_DISTANCE),
     )
     first_rival = rivals.exclude(pk=origin.quake_id).aggregate(time=Min("time"))["time"]
-    end = min(assessment.as_of, first_rival or origin.time + FIRST_HAND_TIME)
+    end = min(as_of, first_rival or origin.time + FIRST_HAND_TIME)
 
     stored = Post.objects.filter(created_at__range=(origin.time, end), repost_of="", score__p_eyewitness__gte=LIKELY)
     posts = frame_of(list(stored.order_by("created_at", "pk").values_list(*COLUMNS)[:MOST_POSTS]), COLUMNS)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from modeling.geo import geonames
 from modeling.geo.distance import haversine
-from modeling.geo.mentions.commonness import RARE, commonness
+from modeling.geo.mentions.commonness import NAME_ZIPF, RARE, commonness
 from modeling.geo.mentions.places import Kind, Place, place_of, radius_km, town
 from modeling.geo.name_index import Entry, Level, NameIndex, Usage
 from modeling.geo.names import ORDINARY_WORDS, key
@@ -24,7 +24,7 @@ Point = tuple[float, float]
 SMALLEST_TOWN = 500
 NEXT_DOOR_KM, FAR_KM, NEARNESS = 30, 3000, 1.85
 BY_LEVEL = {Level.COUNTRY: 1.0, Level.REGION: -0.6, Level.TOWN: 0.0}
-ALTERNATE, SHORT_FORM, LOCAL = -1.5, -0.2, 1.0
+ALTERNATE, SHORT_FORM, LOCAL = -1.5, -0.2, 3.5
 SHORT_FORM_KM = 120
 # A name's first word is no short form if this many of the world's towns begin with it, as with "San" and "New".
 GENERIC = 40
@@ -34,7 +34,6 @@ LINKING_WORDS = frozenset(
 # A place of a million people is named about this often in its own language, on Zipf's scale.
 MILLION_ZIPF = 5.2
 ORDINARY = 1.5
-NAME_ZIPF = 4.0
 SAME_PLACE_KM = 5
 # Many a region is called by a bare point of the compass, and "mila" is Italian for thousands.
 NEVER_ALONE = frozenset(
@@ -67,7 +66,7 @@ class Atlas:
         for local in local_places:
             self._add_local(local)
         self._first_words = {name.partition(" ")[0] for name in self._nearby}
-        self.meaning = lru_cache(maxsize=100_000)(self._meaning)
+        self.meaning = lru_cache(maxsize=30_000)(self._meaning)
 
     def may_begin_name(self, word: str) -> bool:
         return word in _first_words() or word in self._first_words
@@ -109,21 +108,21 @@ class Atlas:
     def _shorten_towns(self, close: pd.DataFrame) -> None:
         """People leave off the end of a neighbour's name, as there is only one for them."""
         for geonameid, name, lat, lon, population in close[["name", "lat", "lon", "population"]].itertuples():
-            words = key(name).split() or [""]
-            for end in range(1 + (_first_words()[words[0]] >= GENERIC), len(words)):
-                if words[end - 1] not in LINKING_WORDS:
+            words = key(name).split()
+            for end in range(1, len(words)):
+                generic = end == 1 and _first_words()[words[0]] >= GENERIC and words[1] not in LINKING_WORDS
+                if not generic and words[end - 1] not in LINKING_WORDS:
                     place = town(f"town:{geonameid}", name, lat, lon, population)
                     self._nearby[" ".join(words[:end])].append((place, SHORT_FORM))
 
     def _shorten_regions(self, close: pd.DataFrame) -> None:
-        """A region at hand also goes by a rare word of its name."""
+        """A region at hand also goes by the last word of its name, if that is a rare one."""
         for country, admin1 in close[["country", "admin1"]].drop_duplicates().itertuples(index=False):
             name = key(geonames.regions().get((country, admin1), ""))
-            for entry in _index().find(name) if " " in name else []:
+            start, _, last = name.rpartition(" ")
+            for entry in _index().find(name) if start and commonness(last) < NAME_ZIPF else []:
                 if entry.level == Level.REGION and entry.country == country:
-                    for word in name.split():
-                        if commonness(word) < NAME_ZIPF and _first_words()[word] < GENERIC:
-                            self._nearby[word].append((place_of(entry), BY_LEVEL[Level.REGION] + SHORT_FORM))
+                    self._nearby[last].append((place_of(entry), BY_LEVEL[Level.REGION] + SHORT_FORM))
 
     def _add_local(self, local: LocalPlace) -> None:
         """A local place on the spot of a town of the same name is that town, under further names."""

@@ -12,6 +12,8 @@ from modeling.text.cleaning import fold
 LANGUAGES = ["en", "es", "it", "pt", "fr"]
 # On Zipf's scale 3 is once in a million words and 6 once in a thousand. Rarer words than this are not listed.
 RARE = 3.0
+# Most names are rarer than this.
+NAME_ZIPF = 4.0
 
 
 def commonness(word: str) -> float:

@@ -18,13 +18,14 @@ MOST_CENTRES, LEAST_SHARE = 4, 0.4
 
 
 def finder_for(texts: Sequence[str], local_places: Sequence[LocalPlace] = ()) -> Finder:
-    sample = texts[:: len(texts) // SAMPLE + 1]
-    return Finder(_centres(sample, Finder([], local_places)), local_places)
+    sample = list(dict.fromkeys(texts[:: len(texts) // SAMPLE + 1]))
+    return Finder(_centres(sample, Finder([], local_places)), local_places, sample)
 
 
 def _centres(texts: Sequence[str], finder: Finder) -> list[Point]:
     """Where the names that need no context crowd together."""
-    counts = Counter(phrase.meaning.place for text in set(texts) for phrase in finder.phrases(tokenise(text)))
+    meanings = (phrase.meaning for text in texts for phrase in finder.phrases(tokenise(text)))
+    counts = Counter(meaning.place for meaning in meanings if meaning)
     if not counts:
         return []
     places, posts = zip(*sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:COMMONEST], strict=True)

@@ -2,7 +2,8 @@
 
 import re
 
-from modeling.geo.mentions.tokens import Token
+from modeling.geo.mentions.commonness import NAME_ZIPF, commonness
+from modeling.geo.mentions.tokens import Case, Token
 
 LOOK_BACK = 9  # words
 # These are matched against folded words, one space apart, that end where the name starts.
@@ -13,10 +14,10 @@ BETWEEN = (
     "city|costas?|coast|frente|just|outside|terremoto|sisma|scossa|sismo|temblor|earthquake|quake|"
     "(?:nor|sur|sud|south|north)?(?:d|th?|te|o?est[e]?|ovest|east|west)?|[nsewo]{1,3}"
 )
-EPICENTRE = re.compile(
-    rf"\b(?:epicent\w*|centered|centred|\w*quake near|(?:sismo|temblor|terremoto) cerca|\d* ?(?:km|kms|mi|miles|kilometr\w+))(?: (?:{BETWEEN}))*$"
-)
+CUES = r"epicent\w*|centered|centred|quake near|(?:sismo|temblor|terremoto) cerca|km|miles|kilometr\w+|\d ?mi"
+EPICENTRE = re.compile(rf"(?:{CUES})(?: (?:{BETWEEN}))*$")
 AND = frozenset(["and", "y", "e", "ed", "et"])
+QUALIFYING = frozenset(["del", "della", "di", "sul", "sulla", "de", "upon", "sur"])
 DISTRICT_BEFORE = re.compile(
     r"\b(?:provinc(?:ia|e|ie)|prov|departamento|condado|estado|county|district)(?: (?:di|de|of))?$"
 )
@@ -31,11 +32,19 @@ def names_epicentre(tokens: list[Token], first: int, epicentre_stop: int | None)
 
 
 def names_district(tokens: list[Token], first: int, stop: int) -> bool:
-    """As in "X County", "province of X" and "Hamlet (X)", which mean the country around the town."""
+    """As in "X County" and "province of X", which mean the country around the town."""
     after = tokens[stop] if stop < len(tokens) else None
     if after and after.gap in ("", " ") and after.folded in DISTRICT_AFTER:
         return True
     return bool(DISTRICT_BEFORE.search(_words_before(tokens, first)))
+
+
+def is_qualified(tokens: list[Token], stop: int) -> bool:
+    """As in "X del Y", a hamlet that must not be taken for the city of X."""
+    if len(tokens) < stop + 2 or tokens[stop].folded not in QUALIFYING:
+        return False
+    link, rest = tokens[stop : stop + 2]
+    return link.gap == rest.gap == " " and rest.case is Case.CAPITALISED and commonness(rest.folded) < NAME_ZIPF
 
 
 def _words_before(tokens: list[Token], first: int) -> str:

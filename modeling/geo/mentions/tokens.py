@@ -15,12 +15,15 @@ SENTENCE_START = re.compile(r"[.!?:|\n\"“¡¿]| [-–—] ")
 # What hashtags in one case run together with a name.
 TAG_WORDS = "earthquake|quake|terremoto|sismo|sisma|temblor|seisme|alluvione|floods?|tsunami|strong|relief"
 TAG_PARTS = re.compile(rf"(?i)^(?:pray(?:ers|ing)?(?:for|4)|fuerza|forza|sos(?=...))|{TAG_WORDS}|\d+")
+LONGEST_INITIALS = 4
+LONGEST_POST = 2000  # characters; the rest is not read
 
 
 class Case(Enum):
     """What a word's spelling says of its being a name."""
 
     CAPITALISED = auto()
+    INITIALS = auto()
     # It starts a sentence or stands in a headline, or its script has no capitals.
     UNTELLING = auto()
     LOWER = auto()
@@ -38,7 +41,7 @@ class Token(NamedTuple):
 
 
 def tokenise(text: str) -> list[Token]:
-    text = MENTION.sub(_blank, LINK.sub(_blank, text))
+    text = MENTION.sub(_blank, LINK.sub(_blank, text[:LONGEST_POST]))
     words = list(WORD.finditer(text))
     headline = sum(word[0][0].islower() for word in words) < len(words) / 4 and len(words) > 3
     tokens: list[Token] = []
@@ -50,18 +53,22 @@ def tokenise(text: str) -> list[Token]:
             for first, last in _parts(written):
                 tokens.append(Token(_fold(written[first:last]), start + first, start + last, gap, Case.HASHTAG))
                 gap = ""
-            continue
-        if written[0].islower():
-            case = Case.LOWER
-        elif headline or not tokens or not written[0].isupper() or SENTENCE_START.search(gap):
-            case = Case.UNTELLING
         else:
-            case = Case.UNTELLING if written.isupper() and len(written) > 4 else Case.CAPITALISED
-        tokens.append(Token(_fold(written), start, end, gap, case))
+            tokens.append(Token(_fold(written), start, end, gap, _case(written, gap if tokens else "\n", headline)))
     return tokens
 
 
 _fold = lru_cache(maxsize=100_000)(fold)
+
+
+def _case(written: str, gap: str, headline: bool) -> Case:
+    if written[0].islower():
+        return Case.LOWER
+    if headline or not written[0].isupper():
+        return Case.UNTELLING
+    if written.isupper():
+        return Case.INITIALS if len(written) <= LONGEST_INITIALS else Case.UNTELLING
+    return Case.UNTELLING if SENTENCE_START.search(gap) else Case.CAPITALISED
 
 
 def _blank(match: re.Match[str]) -> str:
