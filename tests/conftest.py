@@ -7,6 +7,7 @@ from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from quakeapp.accounts.roles import create_roles, grant
+from quakeapp.assessment.recent import RecentPosts
 from quakeapp.registry.models import ModelVersion
 from quakeapp.runtime.services import Services
 from tests.browser import find_chromium
@@ -51,8 +52,9 @@ def shared_data():
 
 
 @pytest.fixture
-def starters(db):
-    """The shipped models, active as on a new install."""
+def starters(db, monkeypatch):
+    """The shipped models, active as on a new install, and a worker that remembers no earlier test's posts."""
+    monkeypatch.setattr("quakeapp.assessment.predicting.recent_posts", RecentPosts())
     ModelVersion.objects.install_starters()
 
 

@@ -76,7 +76,7 @@ def assess(ids: Sequence[int], mode: str, now: datetime, models: IntensityModels
 
     Features.objects.filter(pk__any=ids).delete()
     if not quakes.empty:
-        findings, features = predict(quakes.drop(columns=keys.columns), now, models)
+        findings, features = predict(quakes.drop(columns=keys.columns), mode, now, models)
         save_frame(Features, features.join(keys).assign(as_of=now))
         issue(findings.join(keys).round(DECIMALS), mode, now)
     # One that was deleted, or revised to below the least magnitude, no longer has a prediction.

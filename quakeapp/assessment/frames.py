@@ -42,6 +42,9 @@ WITHIN_SPANS = """
         FROM unnest(%(starts)s::timestamptz[], %(ends)s::timestamptz[]) AS given(start, "end")
     )) AS span
     JOIN posts_post post ON post.created_at BETWEEN lower(span) AND upper(span)
+"""
+BY_ID = "FROM unnest(%(ids)s::bigint[]) AS wanted JOIN posts_post post ON post.id = wanted"
+DESCRIBED = """
     JOIN posts_description description ON description.post_id = post.id
     LEFT JOIN posts_score score ON score.post_id = post.id
     ORDER BY post.created_at, post.id
@@ -78,18 +81,26 @@ def load_coverage(now: datetime | None = None) -> pd.DataFrame:
     return query(COVERAGE, {"now": now}, {"source": int, "start": TIME, "end": TIME})
 
 
-def load_posts(columns: dict[str, tuple[str, Any]], spans: pd.DataFrame | None, now: datetime | None) -> pd.DataFrame:
+def select_posts(columns: dict[str, tuple[str, Any]], which: str, **parameters: Any) -> pd.DataFrame:
+    selection = ", ".join(expression for expression, _ in columns.values())
     types = {name: kind for name, (_, kind) in columns.items()}
+    return query(f"SELECT {selection} {which} {DESCRIBED}", parameters, types)
+
+
+def load_posts(columns: dict[str, tuple[str, Any]], spans: pd.DataFrame | None, now: datetime | None) -> pd.DataFrame:
     if spans is None or spans.empty:
-        return frame_of([], types)
+        return select_posts(columns, BY_ID, ids=[])
     # Joined first, since a long catalogue gives many more spans than PostgreSQL should be sent.
     spans = spans.sort_values("start")
     joined = spans.groupby((spans["start"] > spans["end"].cummax().shift()).cumsum()).agg(
         {"start": "min", "end": "max"}
     )
     starts, ends = (list(joined[edge].dt.to_pydatetime()) for edge in ("start", "end"))
-    selection = ", ".join(expression for expression, _ in columns.values())
-    return query(f"SELECT {selection} {WITHIN_SPANS}", {"starts": starts, "ends": ends, "now": now}, types)
+    return select_posts(columns, WITHIN_SPANS, starts=starts, ends=ends, now=now)
+
+
+def load_posts_by_id(ids: list[int]) -> pd.DataFrame:
+    return select_posts(POSTS, BY_ID, ids=ids)
 
 
 def load_stream(

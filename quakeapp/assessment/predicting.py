@@ -7,10 +7,13 @@ from typing import Self
 import pandas as pd
 
 from modeling.intensity import default, features, windows
+from modeling.intensity.stream import Stream
 from quakeapp.assessment import trained
-from quakeapp.assessment.frames import load_coverage, load_stream, quake_frame, rows_of
+from quakeapp.assessment.frames import HISTORY, POSTS, load_coverage, load_posts, quake_frame, rows_of
 from quakeapp.assessment.queueing import REACH
+from quakeapp.assessment.recent import recent_posts
 from quakeapp.assessment.trained import Trained
+from quakeapp.changes.models import Mode
 from quakeapp.quakes.models import Quake
 from quakeapp.registry.models import Task
 
@@ -36,13 +39,16 @@ class IntensityModels:
         return cls(trained.active(Task.INTENSITY), paper, trained.active_by_group(Task.PROTO_WORDS) | own_words)
 
 
-def predict(quakes: pd.DataFrame, now: datetime, models: IntensityModels) -> tuple[pd.DataFrame, pd.DataFrame]:
+def predict(
+    quakes: pd.DataFrame, mode: str, now: datetime, models: IntensityModels
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Returns the fields of each quake's assessment, and those of each covered quake's features."""
     coverage = load_coverage(now)
     heard_until = min(coverage["end"][coverage["end"] > now - LONGEST_LAG], default=now)
     covered = quakes[windows.covered(quakes, coverage, heard_until)]
     spans = pd.concat([default.post_spans(quakes), windows.post_spans(covered)])
-    stream = load_stream(spans, windows.history_spans(covered, coverage), now)
+    posts = recent_posts.within(spans, now) if mode == Mode.LIVE else load_posts(POSTS, spans, now)
+    stream = Stream(posts, load_posts(HISTORY, windows.history_spans(covered, coverage), now), coverage)
     period = (quakes["time"].min() - default.CONTEXT, min(quakes["time"].max() + REACH, now))
     concurrent = quake_frame(Quake.objects.assessable().filter(time__range=period))
 

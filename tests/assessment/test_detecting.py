@@ -79,6 +79,12 @@ def test_a_long_aftermath_is_one_event_and_a_new_shock_another():
     assert len(detect(cries(100, start=12, apart=0.2))) == 2
 
 
+def test_a_new_shock_shows_in_a_sample_of_a_loud_stream():
+    assert detect(cries(3000, start=0, apart=0.1), listening=(0, 10)) == []
+    assert detect(cries(20, start=5, apart=0.1), listening=None) == []
+    assert len(detect(cries(800, start=5.04, apart=0.01), listening=None)) == 1
+
+
 @pytest.mark.parametrize(
     "fields",
     [

@@ -2,6 +2,7 @@ import csv
 import io
 from datetime import timedelta
 
+import pandas as pd
 import pytest
 from django.core.management import call_command
 
@@ -9,9 +10,12 @@ from quakeapp.assessment import enrichment, predicting
 from quakeapp.assessment.assessing import assess_next
 from quakeapp.assessment.backlog import Backlog
 from quakeapp.assessment.catching_up import catch_up
+from quakeapp.assessment.frames import load_stream
 from quakeapp.assessment.models import Assessment, Features, PendingBatch, PendingQuake
 from quakeapp.assessment.queueing import follow_changes
-from quakeapp.posts.models import Description, Score, Source
+from quakeapp.assessment.recent import RecentPosts
+from quakeapp.posts.erasure import erase
+from quakeapp.posts.models import Description, Post, Score, Source
 from quakeapp.posts.store import store_posts
 from quakeapp.quakes.store import store_quakes
 from quakeapp.registry.models import ModelVersion
@@ -60,7 +64,7 @@ def test_assessing_again_issues_nothing_new():
     add_quake()
     add_posts(witnesses(20))
     catch_up()
-    add_posts([], listening=(120, 130))
+    add_posts([], listening=(-900, -800))
     assert catch_up() == {"posts": 0, "quakes": 1}
     assert Assessment.objects.count() == 1
 
@@ -188,3 +192,19 @@ def test_a_batch_of_quakes_takes_the_same_number_of_queries(count, django_assert
     follow_changes()
     with django_assert_max_num_queries(32):
         assert assess_next() >= count
+
+
+def test_a_workers_copy_of_recent_posts_follows_additions_and_erasures():
+    recent, spans = RecentPosts(), pd.DataFrame({"start": [at(-60)], "end": [at(30)]})
+    steps = [
+        lambda: add_posts(witnesses(5)),
+        lambda: add_posts([post_record(-3), post_record(20)]),
+        lambda: add_posts(witnesses(5)[:2], source="second"),
+        lambda: erase(Post.objects.filter(author="witness1"), at(9)),
+    ]
+    for minute, step in zip((6, 7, 8, 25), steps, strict=True):
+        step()
+        catch_up()
+        copy = recent.within(spans, at(minute)).reset_index(drop=True)
+        pd.testing.assert_frame_equal(copy, load_stream(spans, now=at(minute)).posts)
+    assert len(copy) == 7

@@ -1,0 +1,57 @@
+"""A worker's copy of the last hours' posts.
+
+In a surge a quake is assessed every second or so, and reading its whole window each time would take far longer than
+the models do. The copy is patched from the change log, so it always equals what the tables would give.
+"""
+
+import sys
+from datetime import datetime, timedelta
+
+import pandas as pd
+from django.db.models import Max, Q
+
+from modeling.intensity.evidence import BASELINE
+from quakeapp.assessment.frames import POSTS, load_posts, load_posts_by_id
+from quakeapp.changes.models import Change, Kind
+
+KEPT = BASELINE + timedelta(hours=1)
+NEVER = pd.Timestamp("2200-01-01", tz="UTC")
+
+
+class RecentPosts:
+    def __init__(self) -> None:
+        self.posts: pd.DataFrame | None = None
+        self.as_of = NEVER
+        self.position = 0
+
+    def within(self, spans: pd.DataFrame, now: datetime) -> pd.DataFrame:
+        """As `load_posts`, but perhaps with posts from between the spans too."""
+        if spans["start"].min() < now - KEPT:
+            return load_posts(POSTS, spans, now)
+        if self.posts is None or not self.as_of <= now <= self.as_of + KEPT:
+            self.position = Change.objects.aggregate(last=Max("position", default=0))["last"]
+            self.posts = compact(load_posts(POSTS, pd.DataFrame({"start": [now - KEPT], "end": [NEVER]}), None))
+        self.posts = posts = self.patched(self.posts, now)
+        self.as_of = pd.Timestamp(now)
+        return posts[posts["time"].between(spans["start"].min(), min(spans["end"].max(), now))]
+
+    def patched(self, posts: pd.DataFrame, now: datetime) -> pd.DataFrame:
+        # Changes that have no position yet are read now and again later, which does no harm. Numbering them here
+        # would hold a lock that every console needs until the assessment ends.
+        unread = Change.objects.filter(Q(position__gt=self.position) | Q(position=None))
+        relevant = unread.filter(Q(kind=Kind.SCORED, end__gte=now - KEPT) | Q(kind=Kind.ERASED))
+        changes = list(relevant.values_list("position", "ids"))
+        if not changes:
+            return posts
+        ids = list({pk for _, batch in changes for pk in batch})
+        posts = pd.concat([posts[~posts["post"].isin(ids)], compact(load_posts_by_id(ids))], ignore_index=True)
+        self.position = max(self.position, *(position or 0 for position, _ in changes))
+        return posts[posts["time"] >= now - KEPT].sort_values(["time", "post"], ignore_index=True)
+
+
+def compact(posts: pd.DataFrame) -> pd.DataFrame:
+    """Share one string between all uses of a word, which takes a quarter of the memory."""
+    return posts.assign(words=[list(map(sys.intern, words)) for words in posts["words"]]).astype({"words": object})
+
+
+recent_posts = RecentPosts()
