@@ -17,6 +17,7 @@ COMMANDS = {
     "import quakes": "Read earthquakes from catalogue files",
     "import posts": "Read posts from tables or a network's archives",
     "import corpus": "Read labelled posts, or posts to label, into a campaign",
+    "fetch quakes": "Fetch USGS's earthquakes of any period",
     "assess": "Score stored posts and assess stored quakes",
     "replay": "Play an archive through the live pipeline",
     "export assessments": "Write each quake's latest assessment",

@@ -47,7 +47,7 @@ INSTALLED_APPS = [
     "quakeapp.console",
     "quakeapp.api",
     "annotation",
-    "django.contrib.admin",
+    "quakeapp.accounts.administration.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.gis",
@@ -153,6 +153,7 @@ ROUNDS = {
     "quakeapp.campaigns.tasks.follow_changes": 5,
     "quakeapp.alerts.tasks.follow_changes": 2,
     "quakeapp.training.tasks.look_after": 30,
+    "quakeapp.connectors.tasks.import_uploads": 60,
     "quakeapp.connectors.tasks.purge": 3600,
 }
 CELERY_BEAT_SCHEDULE = {

@@ -19,6 +19,7 @@ from quakeapp.registry.models import Task
 
 # A live source's coverage trails the clock a little, which is no outage.
 LONGEST_LAG = timedelta(minutes=2)
+NAN = float("nan")
 
 
 @dataclass(frozen=True)
@@ -59,23 +60,19 @@ def predict(
     words = {group: each.model for group, each in models.proto_words.items()}
     values = features.compute(covered, stream, words, heard_until)
     versions = groups.map({group: each.version.pk for group, each in models.proto_words.items()})
-    return (
-        findings.join(by_the_paper(values, groups, models.paper, quakes.index)),
-        pd.DataFrame({"values": pd.Series(rows_of(values), values.index, object), "proto_words": versions}),
-    )
+    unknown = {"paper_model": NAN, "cdi_from_posts": NAN, "paper_extrapolated": False, "paper_in_sample": False}
+    findings = findings.assign(**unknown)
+    for group, paper in models.paper.items():
+        if not (own := values[groups == group]).empty:
+            if not paper.model.settings.has_usual_window:
+                own = paper.model.measure(covered.loc[own.index], stream, heard_until)
+            findings.update(by_the_paper(own, paper))
+    stored = pd.DataFrame({"values": pd.Series(rows_of(values), values.index, object), "proto_words": versions})
+    return findings, stored
 
 
-def by_the_paper(values: pd.DataFrame, groups: pd.Series, models: dict[str, Trained], index: pd.Index) -> pd.DataFrame:
-    unknown = float("nan")
-    found = pd.DataFrame(
-        {"paper_model": unknown, "cdi_from_posts": unknown, "paper_extrapolated": False, "paper_in_sample": False},
-        index,
+def by_the_paper(values: pd.DataFrame, paper: Trained) -> pd.DataFrame:
+    prediction = paper.model.predict(values).rename(
+        columns={"value": "cdi_from_posts", "extrapolated": "paper_extrapolated"}
     )
-    for group, paper in models.items():
-        if not (members := values[groups == group]).empty:
-            prediction = paper.model.predict(members)
-            found.loc[members.index, "paper_model"] = paper.version.pk
-            found.loc[members.index, "cdi_from_posts"] = prediction["value"]
-            found.loc[members.index, "paper_extrapolated"] = prediction["extrapolated"]
-            found.loc[members.index, "paper_in_sample"] = members.index.isin(paper.model.trained_on)
-    return found
+    return prediction.assign(paper_model=paper.version.pk, paper_in_sample=values.index.isin(paper.model.trained_on))

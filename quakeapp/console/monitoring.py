@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from quakeapp.accounts.models import Token
+from quakeapp.accounts.models import Scope, Token
 from quakeapp.assessment.backlog import Backlog, last_delay
 from quakeapp.assessment.degradation import degraded_because
 from quakeapp.posts.models import Source
@@ -51,6 +51,6 @@ class Pipeline(Collector):
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     token = Token.objects.with_secret(request.headers.get("Authorization", "").removeprefix("Bearer "))
-    if not (request.user.has_perm("posts.view_source") or (token and not token.revoked and not token.has_expired)):
+    if not (request.user.has_perm("posts.view_source") or (token and Scope.READ in token.scopes)):
         return HttpResponse("Send a token\n", "text/plain", status=401, headers={"WWW-Authenticate": "Bearer"})
     return HttpResponse(generate_latest(Pipeline()), CONTENT_TYPE_LATEST)
