@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-MAX_TEXT = 20_000
 MAX_NAME = 200
 MAX_NOTE = 1000
 MAX_VOTES_PER_ITEM = 9
+MAX_GUIDELINES_VERSION = 2**15 - 1
+MAX_SECONDS = 10**8
 
 
 @dataclass(slots=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from annotation.records import CorpusRecord
-from quakeapp.connectors.corpora import doccano, label_studio, plain, published
+from quakeapp.connectors.corpora import doccano, exported, label_studio, plain, published
 from quakeapp.connectors.files import Reject, refuse
 from quakeapp.connectors.tables import read_table
 
@@ -27,9 +27,14 @@ def _records(path: Path, reject: Reject, encoding: str) -> Iterator[CorpusRecord
         yield from doccano.read_download(path, reject)
         return
     with read_table(path, plain.COLUMNS, reject=reject, encoding=encoding) as table:
-        if {"data", "annotations"} <= set(table.header):
+        columns = set(table.header)
+        if {"data", "annotations"} <= columns:
             yield from plain.parse_rows(table, label_studio.parse_task)
-        elif {"annotator", "annotation_id"} <= set(table.header):
+            return
+        plain.require_text(table)
+        if {"annotator", "annotation_id"} <= columns:
             yield from plain.pool_votes(plain.parse_rows(table, label_studio.parse_annotation))
+        elif {"votes", "imported_label"} <= columns:
+            yield from plain.parse_rows(table, exported.parse_row)
         else:
-            yield from plain.parse_rows(table, published.parser_for(table.header, path) or plain.parser_for(table))
+            yield from plain.parse_rows(table, published.parser_for(columns, path) or plain.parse_row)

@@ -44,7 +44,7 @@ def _read_member(file: Path, reject: Reject) -> Iterator[CorpusRecord]:
             return
         if "comments" not in table.header:
             raise UserError(f"{file.name} is not from doccano; unpack the zip and import the files in it.")
-        for record in filter(None, plain.parse_rows(table, plain.parser_for(table))):
+        for record in filter(None, plain.parse_rows(table, plain.parse_row)):
             if record.label and file.stem != "all":
                 record.votes, record.label = (VoteRecord(annotator=f"doccano:{file.stem}", label=record.label),), ""
             yield record

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from annotation.records import CorpusRecord, VoteRecord
+from annotation.records import MAX_SECONDS, CorpusRecord, VoteRecord
 from modeling.damage.labels import LABELS
-from quakeapp.connectors.corpora.plain import cell, label, majority, parse_post, seconds
+from quakeapp.connectors import values
+from quakeapp.connectors.corpora.plain import cell, label, majority, parse_post
 from quakeapp.connectors.files import Row
 from quakeapp.connectors.tables import normalise
 
@@ -25,8 +26,6 @@ def parse_task(task: Row) -> CorpusRecord:
 
 
 def parse_annotation(row: Row) -> CorpusRecord:
-    if "text" not in row:
-        raise ValueError("the task has no text field")
     record = parse_post(row)
     if row["annotation_id"]:
         record.votes = (_vote(row["annotator"], _choice(row), row.get("lead_time")),)
@@ -43,4 +42,8 @@ def _choice(row: Row) -> str:
 
 def _vote(annotator: Any, choice: str, lead_time: Any) -> VoteRecord:
     name = annotator["email"] if isinstance(annotator, dict) else annotator
-    return VoteRecord(annotator=cell(f"label-studio:{name}"), label=choice, seconds=seconds(lead_time))
+    return VoteRecord(
+        annotator=cell(f"label-studio:{name}"),
+        label=choice,
+        seconds=values.number(lead_time, "lead_time", 0, MAX_SECONDS),
+    )

@@ -1,24 +1,18 @@
-"""The plain corpus table, our own export of it, and what the other layouts share with them."""
+"""The plain corpus table, and what the other layouts share with it."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from annotation.records import (
     MAX_NAME,
-    MAX_NOTE,
-    MAX_TEXT,
-    MAX_VOTES_PER_ITEM,
     CorpusRecord,
-    FlagRecord,
-    RulingRecord,
     VoteRecord,
 )
 from modeling.damage.labels import LABELS
 from modeling.errors import UserError
+from quakeapp.connectors import values
 from quakeapp.connectors.files import Row
 from quakeapp.connectors.tables import Table, normalise
 
@@ -31,17 +25,15 @@ COLUMNS = {
     "gold": ("is_gold",),
 }
 YES, NO = {"true", "yes", "1"}, {"false", "no", "0", ""}
-SPLITS = {"evaluation": True, "training": False}
 
 Parser = Callable[[Row], CorpusRecord | None]
 
 
-def parser_for(table: Table) -> Parser:
+def require_text(table: Table) -> None:
     if "text" not in table.header:
         found = ", ".join(filter(None, table.header))[:200]
         problem = f"has no text column; its columns are: {found}" if found else "is empty"
         raise UserError(f"{table.file.name} {problem}.")
-    return parse_export if "imported_label" in table.header else parse_row
 
 
 def parse_rows(table: Table, parse: Parser) -> Iterator[CorpusRecord | None]:
@@ -55,11 +47,18 @@ def parse_rows(table: Table, parse: Parser) -> Iterator[CorpusRecord | None]:
 def parse_post(row: Row) -> CorpusRecord:
     return CorpusRecord(
         # Labelling tools number the rows themselves, and hand back the source's id beside their own.
-        id=cell(row.get("external_id") or row.get("id")),
-        text=cell(row.get("text"), MAX_TEXT),
+        id=_source_id(row.get("external_id") or row.get("id")),
+        text=values.post_text(row.get("text")),
         event=cell(row.get("event")),
-        lang=cell(row.get("lang")).lower(),
+        lang=values.language(row.get("lang")),
     )
+
+
+def _source_id(value: Any) -> str:
+    try:
+        return values.identifier(value)
+    except values.AmbiguousError:
+        raise ValueError(f"a spreadsheet has rounded the id {value}; save the column as text, or delete it") from None
 
 
 def parse_row(row: Row) -> CorpusRecord:
@@ -74,34 +73,10 @@ def parse_row(row: Row) -> CorpusRecord:
     return record
 
 
-def parse_export(row: Row) -> CorpusRecord:
-    record = parse_row(row)
-    record.campaign = cell(row.get("campaign"))
-    record.origin = cell(row.get("origin"))
-    record.imported_label = label(row["imported_label"])
-    record.is_evaluation = SPLITS.get(cell(row.get("split")))
-    record.votes_per_item = _whole_number(row.get("votes_per_item"), MAX_VOTES_PER_ITEM)
-    try:
-        record.votes = tuple(_vote(vote) for vote in _nested(row.get("votes")) or ())
-        record.flags = tuple(
-            FlagRecord(annotator=cell(flag["annotator"]), note=cell(flag["note"], MAX_NOTE))
-            for flag in _nested(row.get("flags")) or ()
-        )
-        if ruling := _nested(row.get("ruling")):
-            record.ruling = _ruling(ruling)
-    except (json.JSONDecodeError, RecursionError, KeyError, TypeError):
-        raise ValueError("the votes, flags or ruling are not as the export wrote them") from None
-    return record
-
-
 def cell(value: Any, limit: int = MAX_NAME) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, list | dict):
-        raise ValueError(f"expected plain text, not {str(value)[:40]}")
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    text = values.label(value)
     if len(text) > limit:
-        raise ValueError(f"{text[:20]!r}... is longer than the limit of {limit:,} characters")
+        raise ValueError(f"{values.shown(text)} is longer than the limit of {limit:,} characters")
     return text
 
 
@@ -138,49 +113,3 @@ def pool_votes(records: Iterable[CorpusRecord | None]) -> Iterator[CorpusRecord]
     for record in posts.values():
         record.label = record.label or majority(record.votes)
         yield record
-
-
-def seconds(value: Any) -> float | None:
-    if not (written := cell(value)):
-        return None
-    if not 0 <= float(written) < float("inf"):
-        raise ValueError(f"{written} is not a number of seconds")
-    return float(written)
-
-
-def _nested(value: Any) -> Any:
-    """JSON Lines nests what a CSV cell holds as JSON text."""
-    return json.loads(value or "null") if isinstance(value, str) else value
-
-
-def _whole_number(value: Any, limit: int) -> int | None:
-    if not (written := cell(value)):
-        return None
-    if not (written.isdecimal() and 1 <= int(written) <= limit):
-        raise ValueError(f"{written!r} is not a whole number from 1 to {limit}")
-    return int(written)
-
-
-def _time(value: str | None) -> datetime | None:
-    return datetime.fromisoformat(value) if value else None
-
-
-def _vote(fields: Row) -> VoteRecord:
-    if not label(fields["label"]):
-        raise ValueError("a vote has no label")
-    return VoteRecord(
-        annotator=cell(fields["annotator"]),
-        label=label(fields["label"]),
-        guidelines_version=_whole_number(fields.get("guidelines_version"), 2**15 - 1),
-        seconds=seconds(fields.get("seconds")),
-        cast_at=_time(fields.get("cast_at")),
-    )
-
-
-def _ruling(fields: Row) -> RulingRecord:
-    return RulingRecord(
-        adjudicator=cell(fields["adjudicator"]),
-        label=label(fields["label"]),
-        note=cell(fields.get("note"), MAX_NOTE),
-        made_at=_time(fields.get("made_at")),
-    )

@@ -1,8 +1,6 @@
 """The public corpora as their authors publish them, mapped to our three classes."""
 
-import html
 import re
-from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -40,16 +38,16 @@ CATEGORIES = {
 }
 
 
-def parser_for(header: Collection[str], path: Path) -> Parser | None:
+def parser_for(columns: set[str], path: Path) -> Parser | None:
     """The parser of the corpus that has these columns. What its rows do not say, its file and folder names do."""
-    if {"user_screen_name", "source", "event", "label"} <= set(header):
+    if {"user_screen_name", "source", "event", "label"} <= columns:
         return _cresci
-    if {"information_source", "information_type", "informativeness"} <= set(header):
+    if {"information_source", "information_type", "informativeness"} <= columns:
         return partial(_crisislex, event=re.split(r"-tweets|\.", path.name)[0].replace("_", " "))
-    if "choose_one_category" in header:
+    if "choose_one_category" in columns:
         language = re.search(r"_(en|es)\b", path.name)
         return partial(_ecuador, lang=language[1] if language else "")
-    if "humaid_class" in header:
+    if "humaid_class" in columns:
         folder = re.fullmatch(r"(\w+)_(\d{4})", path.resolve().parent.name)
         return partial(_idrisi, event=f"{folder[2]} {folder[1].replace('_', ' ').capitalize()}" if folder else "")
     return None
@@ -57,8 +55,7 @@ def parser_for(header: Collection[str], path: Path) -> Parser | None:
 
 def _tweet(row: Row, event: str, lang: str) -> CorpusRecord:
     record = parse_post(row)
-    # Twitter's API escapes &, < and >.
-    record.text, record.event, record.lang = html.unescape(record.text), event, lang
+    record.event, record.lang = event, lang
     return record
 
 
@@ -89,6 +86,9 @@ def _crisislex(row: Row, event: str) -> CorpusRecord | None:
 
 
 def _ecuador(row: Row, lang: str) -> CorpusRecord:
+    if "E+" in str(row.get("id")):
+        # A spreadsheet had rounded some of the ids before they were published.
+        row["id"] = ""
     record = _tweet(row, "2016 Ecuador earthquake", lang)
     record.category = cell(row["choose_one_category"])
     record.label = _our_class(record.category)
