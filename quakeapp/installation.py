@@ -9,7 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from modeling.errors import UserError
 from quakeapp.accounts.roles import create_roles
 from quakeapp.registry.models import ModelVersion
-from quakeapp.runtime.database import session_lock
+from quakeapp.runtime.database import refresh_statistics, session_lock
 
 logger = logging.getLogger(__name__)
 
@@ -29,5 +29,6 @@ def prepare() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             logger.info("Setting up the tables...")
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        refresh_statistics()
         create_roles()
         ModelVersion.objects.install_starters()

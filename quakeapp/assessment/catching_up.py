@@ -14,6 +14,7 @@ from quakeapp.assessment.models import Assessment, PendingBatch, PendingQuake
 from quakeapp.assessment.queueing import follow_changes, queue_quakes
 from quakeapp.changes.models import Mode
 from quakeapp.quakes.models import Quake, QuakeQuerySet
+from quakeapp.runtime.database import refresh_statistics
 
 
 def between(since: datetime | None, until: datetime | None) -> QuakeQuerySet:
@@ -30,6 +31,7 @@ def catch_up(since: datetime | None = None, until: datetime | None = None) -> di
     batches = PendingBatch.objects.filter(known_at__lte=started)
     posts = drain("Scoring", "posts", enrich_next, batches.filter(error=""), batches.count_posts())
 
+    refresh_statistics()
     follow_changes()
     quakes = between(since, until)
     up_to_date = Assessment.objects.current().filter(quake=OuterRef("pk"), model__is_active=True)
@@ -44,6 +46,7 @@ def catch_up(since: datetime | None = None, until: datetime | None = None) -> di
 def drain(action: str, unit: str, do_next: Callable[[], int], waiting: QuerySet, total: int) -> int:
     with tqdm(desc=action, unit=f" {unit}", total=total, disable=None if total else True) as progress:
         while waiting.exists():
+            refresh_statistics()
             if done := do_next():
                 progress.update(done)
             else:

@@ -61,12 +61,20 @@ def neighbours_of(ids: list[int]) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(
             """
-            SELECT DISTINCT other.id FROM quakes_quake changed
-            JOIN quakes_quake other ON other.time BETWEEN changed.time - %(reach)s AND changed.time + %(context)s
-            WHERE changed.id = ANY(%(ids)s) AND other.id <> ALL(%(ids)s) AND (
-                other.time > changed.time AND ST_DWithin(other.epicentre, changed.epicentre, %(metres)s, false)
-                OR (other.time < changed.time + %(reach)s OR changed.mag >= %(loud)s)
-                   AND EXISTS (SELECT FROM posts_coverage WHERE start <= other.time + %(reach)s AND "end" >= other.time)
+            WITH changed AS (SELECT id, time, mag, epicentre FROM quakes_quake WHERE id = ANY(%(ids)s)),
+            others AS MATERIALIZED (
+                SELECT id, time, epicentre,
+                       EXISTS (SELECT FROM posts_coverage WHERE start <= time + %(reach)s AND "end" >= time) AS is_heard
+                FROM unnest((SELECT range_agg(tstzrange(time - %(reach)s, time + %(context)s)) FROM changed)) AS span
+                JOIN quakes_quake ON time BETWEEN lower(span) AND upper(span)
+                WHERE id NOT IN (SELECT id FROM changed)
+            )
+            SELECT id FROM others WHERE EXISTS (
+                SELECT FROM changed
+                WHERE others.time BETWEEN changed.time - %(reach)s AND changed.time + %(context)s AND (
+                    is_heard AND (others.time < changed.time + %(reach)s OR changed.mag >= %(loud)s)
+                    OR others.time > changed.time AND ST_DWithin(others.epicentre, changed.epicentre, %(metres)s, false)
+                )
             )
             """,
             {"ids": ids, "reach": REACH, "context": CONTEXT, "metres": NEARBY_KM * 1000, "loud": TALKED_OF_ALL_DAY},

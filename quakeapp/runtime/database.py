@@ -37,6 +37,23 @@ def session_lock(name: str) -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [lock_key(name)])
 
 
+def refresh_statistics() -> None:
+    """Analyse the tables that have grown much, or queries would be planned for empty ones.
+
+    Autovacuum does this within a minute, but a private server may not run for that long at a time.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            SELECT oid::regclass::text FROM pg_class
+            WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND pg_has_role(relowner, 'USAGE')
+              AND pg_relation_size(oid) / 8192 > 1.5 * relpages + 20
+            """
+        )
+        if grown := [name for (name,) in cursor.fetchall()]:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(grown)}")
+
+
 def point_field(lon: str = "lon", lat: str = "lat") -> models.GeneratedField:
     """A geography column that PostgreSQL keeps in step with two plain ones, which are quicker to write and read."""
     point = models.PointField(geography=True)

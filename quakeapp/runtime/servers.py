@@ -102,6 +102,7 @@ class Postgres(Server):
         "work_mem": "32MB",
         "max_wal_size": "2GB",
         "random_page_cost": "1.1",
+        "autovacuum_naptime": "10s",
         "log_checkpoints": "off",
     }
 
