@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -21,14 +22,16 @@ class Row(NamedTuple):
     is_evaluation: bool
 
 
-def take_snapshot() -> Snapshot:
-    """Every labelled post of every campaign. The same corpus always gives the same snapshot.
+def take_snapshot(campaigns: Collection[int] = ()) -> Snapshot:
+    """Every labelled post of these campaigns, or of all. The same corpus always gives the same snapshot.
 
     Of an event's near-duplicates only the latest counts, so a correction replaces an older label. A text that any
     campaign has set aside for evaluation is never trained on, whichever campaign labelled it.
     """
     set_aside = set(Item.objects.filter(is_evaluation=True).values_list("fingerprint", flat=True))
     labelled = Item.objects.exclude(label="").exclude(state=Item.State.COPY)
+    if campaigns:
+        labelled = labelled.filter(campaign__in=campaigns)
     latest = labelled.order_by("fingerprint", "event", "-pk").distinct("fingerprint", "event")
     columns = latest.values_list("pk", "key", "text", "label", "event", "fingerprint")
     rows = [
