@@ -34,9 +34,6 @@ class FeedAdmin(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Feed, form: ModelForm, change: bool) -> None:
         # Not the whole row: its reader is moving the cursor meanwhile.
         obj.save(update_fields=form.changed_data)
-        audit(
-            request.user, "changed a live source", obj, ", ".join(f"{n}: {getattr(obj, n)}" for n in form.changed_data)
-        )
 
 
 @admin.register(Keyword)
@@ -48,15 +45,17 @@ class KeywordAdmin(admin.ModelAdmin):
 
 @admin.register(Retention)
 class RetentionAdmin(admin.ModelAdmin):
+    explanation = (
+        "Days count from when a post was received or imported. Its text, author and location then go for good, "
+        "from the labelled corpus too; votes and assessments stay. Save it empty to keep posts for ever."
+    )
+    fieldsets = [(None, {"fields": ["days"], "description": explanation})]
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and not Retention.objects.exists()
 
     def has_delete_permission(self, request: HttpRequest, obj: Retention | None = None) -> bool:
         return False
-
-    def save_model(self, request: HttpRequest, obj: Retention, form: ModelForm, change: bool) -> None:
-        obj.save()
-        audit(request.user, "chose retention", obj)
 
 
 @admin.register(Upload)

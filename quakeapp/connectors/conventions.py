@@ -15,6 +15,8 @@ from quakeapp.connectors.values import AmbiguousError, shown
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 EPOCH_NUMBER = re.compile(r"-?(?!(?:19|20)\d{12}$)\d{9,16}(?:\.\d+)?")
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
+DAY_NUMBER = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 BARE_NUMBER = re.compile(r"\d{1,7}(?:[.,]\d+)?|\d(?:[.,]\d+)?[eE]\+?\d+")
 NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
@@ -52,6 +54,9 @@ class Conventions:
         return position
 
     def geotag(self, lat: Any, lon: Any) -> tuple[float, float] | tuple[None, None]:
+        if (values.degrees(lat, "latitude") is None) != (values.degrees(lon, "longitude") is None):
+            self.notes.add("Posts with only one of latitude and longitude were kept without a position.")
+            return None, None
         position = self.position(lat, lon)
         if position == (0, 0):
             self.notes.add("Positions at latitude 0, longitude 0 were taken for no position.")
@@ -97,8 +102,11 @@ class Conventions:
         return moment
 
     def _parse_spelled(self, cell: str) -> datetime:
+        if DAY_NUMBER.fullmatch(cell):
+            self.notes.add("Times such as 42477.59 were read as a spreadsheet's count of days since 1900.")
+            return SPREADSHEET_EPOCH + timedelta(seconds=round(float(cell.replace(",", ".")) * 86400, 3))
         if BARE_NUMBER.fullmatch(cell):
-            raise ValueError(f"the time {shown(cell)} is a spreadsheet's number; format that column as dates")
+            raise ValueError(f"the time {shown(cell)} is a bare number; format that column as dates")
         spelled = NUMERIC_DATE.sub(self._year_first, NAMED_OFFSET.sub("", cell[:100]), count=1)
         try:
             # Twitter's own spelling fills whole archives, and dateutil is ten times slower.

@@ -43,7 +43,7 @@ def _place(line: int, row: dict[str, Any]) -> LocalPlace:
             name=values.text(row.get("name")),
             aliases=list(filter(None, map(values.text, aliases))),
             lat=values.degrees(row.get("lat"), "latitude"),  # type: ignore[misc]
-            lon=values.degrees(row.get("lon"), "longitude"),  # type: ignore[misc]
+            lon=values.degrees(row.get("lon"), "longitude"),
             population=values.count(row.get("population"), "population") or 0,
         )
         place.clean_fields()

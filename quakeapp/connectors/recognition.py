@@ -15,7 +15,7 @@ from quakeapp.connectors.tables import Table
 
 GLANCE = 50
 DYFI_CELLS = "DYFI cells"
-BARE_ID = re.compile(r"""['"=]*\d{15,20}"?|\d[.,]\d+[eE]\+\d\d""")
+BARE_ID = re.compile(r"""['"=]*\d{15,20}(?:"|\.0)?|\d[.,]\d+[eE]\+\d\d""")
 
 Parser = Callable[[Any, Conventions], Any]
 

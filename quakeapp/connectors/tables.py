@@ -19,6 +19,7 @@ from quakeapp.connectors.files import MB, InputFile, Reject, Row, open_input, re
 SEPARATORS = ",;\t|"
 # How far down the header may stand, below a title and export details.
 HEADER_SEARCH = 50
+JSON_BELOW = re.compile(r'\n\[?\s?\{\s{0,20}"')
 MAX_WORKBOOK = 1024 * MB
 
 Columns = Mapping[str, Sequence[str]]
@@ -56,6 +57,8 @@ class Table:
 
     def require(self, *names: str) -> None:
         if missing := [name for name in names if name not in self.header]:
+            if not self.is_json and not self.file.is_workbook and JSON_BELOW.search(self.file.head()):
+                raise UserError(f"{self.file.name} has something above its JSON, such as a comment; remove that.")
             found = ", ".join(filter(None, self.header))[:200]
             fault = f"has no {' or '.join(missing)} column; its columns are: {found}" if found else "is empty"
             raise UserError(f"{self.file.name} {fault}.")

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from typing import Any
 
+from modeling.text.cleaning import fold
 from modeling.text.language import normalise
 
 MAX_TEXT = 100_000
@@ -38,7 +39,7 @@ def text(cell: Any) -> str:
     value = str(cell)
     if len(value) > MAX_TEXT:
         raise ValueError(f"a text is longer than the limit of {MAX_TEXT:,} characters")
-    return unicodedata.normalize("NFC", UNSTORABLE.sub("", value)).strip()
+    return unicodedata.normalize("NFC", UNSTORABLE.sub("", value)).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def post_text(cell: Any) -> str:
@@ -71,7 +72,7 @@ def identifier(cell: Any) -> str:
 
 def language(cell: Any) -> str:
     """The language of a tag such as "pt-BR". Anything else, such as "und", leaves it to be identified."""
-    code = normalise(label(cell))
+    code = normalise(fold(label(cell)).rstrip("."))
     return code if LANGUAGE.fullmatch(code) else ""
 
 

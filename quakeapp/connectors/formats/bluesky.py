@@ -77,7 +77,7 @@ def _with_whole_links(record: Row) -> str:
     """Clients shorten a link's text, often to a bare host name, which would then count as words."""
     text = (record.get("text") or "").encode(errors="surrogatepass")
     links = [
-        (facet["index"]["byteStart"], facet["index"]["byteEnd"], address)
+        (int(facet["index"]["byteStart"]), int(facet["index"]["byteEnd"]), address)
         for facet in record.get("facets") or ()
         for feature in facet["features"]
         if (address := values.link(feature.get("uri")))

@@ -53,7 +53,7 @@ def parse(row: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdrawal:
         lon=lon,
         depth=values.number(row.get("depth"), "depth in km", -20, 1000),
         mag=values.number(row.get("mag"), "magnitude", -10, 10),
-        mag_type=values.label(row.get("mag_type")).lower()[:20],
+        mag_type=_keyword(row.get("mag_type")).replace(" ", "_"),
         place=values.label(row.get("place"))[:200],
         kind=_keyword(row.get("type")) or "earthquake",
         status=status,

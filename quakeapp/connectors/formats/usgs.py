@@ -1,6 +1,6 @@
 """USGS GeoJSON: the features of summary feeds, queries and detail replies."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from quakeapp.connectors.conventions import EPOCH, Conventions
@@ -20,8 +20,7 @@ def parse(feature: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdraw
     lon, lat, depth = [*((feature.get("geometry") or {}).get("coordinates") or ()), None, None, None][:3]
     row = properties | {
         "id": feature.get("id") or properties.get("id"),
-        "time": _time(properties.get("time")),
-        "updated": _time(properties.get("updated")),
+        "time": _time(properties),
         "lat": lat,
         "lon": lon,
         "depth": depth,
@@ -30,9 +29,12 @@ def parse(feature: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdraw
     return catalogue.parse(row, conventions)
 
 
-def _time(value: Any) -> datetime | Any:
-    """USGS counts milliseconds, also around 1970, where their size would not show it."""
-    return EPOCH + timedelta(milliseconds=value) if isinstance(value, int | float) else value
+def _time(properties: Row) -> Any:
+    """A small number is USGS's milliseconds around 1970, unless the event's update is counted in seconds too."""
+    time, updated = properties.get("time"), properties.get("updated")
+    if isinstance(time, int | float) and isinstance(updated, int | float) and updated >= 1e11:
+        return EPOCH + timedelta(milliseconds=time)
+    return time
 
 
 def cell_addresses(detail: Row) -> list[str]:

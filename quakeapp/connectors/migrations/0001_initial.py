@@ -128,7 +128,6 @@ class Migration(migrations.Migration):
                     "days",
                     models.PositiveIntegerField(
                         blank=True,
-                        help_text="Counted from when a post was received or imported. Its text, author and location go for good, from the labelled corpus too; votes and assessments stay. Leave it empty to keep posts for ever.",
                         null=True,
                         validators=[
                             django.core.validators.MinValueValidator(1),

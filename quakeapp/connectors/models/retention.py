@@ -11,8 +11,6 @@ class Retention(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(36_500)],
-        help_text="Counted from when a post was received or imported. Its text, author and location go for good, "
-        "from the labelled corpus too; votes and assessments stay. Leave it empty to keep posts for ever.",
     )
 
     class Meta:
