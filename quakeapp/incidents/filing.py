@@ -1,17 +1,18 @@
 """Turns sightings into reports: one for each text, in the incident that it is most likely about."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from django.db.models import F, Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, Min, OuterRef, QuerySet, Subquery
 
 from quakeapp.changes.models import Change, Kind
 from quakeapp.incidents.counting import MEMORY, recount
-from quakeapp.incidents.models import Entry, Event, Incident, Place, PlacedBy, Report, Sighting
-from quakeapp.incidents.placing import Original, choose
+from quakeapp.incidents.models import Entry, Event, Incident, Place, Report, Sighting
+from quakeapp.incidents.placing import Original, choose, placed_in
 
 BATCH_SIZE = 2000
+REMEMBERED_INCIDENTS = 3
 Span = tuple[datetime, datetime]
 
 
@@ -37,33 +38,46 @@ def file_batch(spans: dict[int, Span]) -> set[int]:
     for report in known:
         filed[report.key].append(report)
 
-    reports: dict[int, Report] = {}
+    reports: dict[Original, Report] = {}
     options: dict[Original, list[Incident]] = {}
-    for original in originals(spans, start, end):
-        first, last = spans[original.key]
+    for post in originals(spans, start, end):
+        first, last = spans[post.key]
         current = {each.pk: each for each in incidents if each.started_at <= last and first <= each.ends_at}
-        report, *others = [each for each in filed[original.key] if each.incident_id in current] or [None]
-        if not report:
-            report = Report(key=original.key, post_id=original.post_id, first_seen=first, last_seen=last)
-        elif report.placed_by == PlacedBy.OPERATOR or (report.reviewed and report.place):
-            continue
-        elif report.reviewed or others:
-            current = {report.incident_id: current[report.incident_id]}
-        if current:
-            reports[original.key], options[original] = report, list(current.values())
+        twins = [report for report in filed[post.key] if report.incident_id in current]
+        report = twins[0] if twins else Report(key=post.key, post_id=post.post_id, first_seen=first, last_seen=last)
+        if current and not (report.reviewed and report.place):
+            stays = report.reviewed or len(twins) > 1
+            reports[post], options[post] = report, [current[report.incident_id]] if stays else list(current.values())
 
+    choices = choose(options)
+    strays = about_the_past([post for post, (_, place) in choices.items() if not place.place and not reports[post].pk])
+    moved = save_places({post: reports[post] for post in choices if post not in strays}, choices)
+    return moved | recount(moved | {report.pk for report in known})
+
+
+def about_the_past(posts: Sequence[Original]) -> set[Original]:
+    """Those about a place whose incident is over. Talk of a disaster goes on, and must not pass for another's."""
+    if not posts:
+        return set()
+    ended = Incident.objects.standing().filter(ends_at__range=(posts[0].created_at - MEMORY, posts[-1].created_at))
+    talked_of = ended.filter(reports__lat__isnull=False).alias(placed=Count("reports")).order_by("-placed")
+    return {post for incident in talked_of[:REMEMBERED_INCIDENTS] for post in placed_in(posts, incident)}
+
+
+def save_places(reports: Mapping[Original, Report], choices: Mapping[Original, tuple[Incident, Place]]) -> set[int]:
+    """Returns the reports that are new or have moved."""
     moved = []
-    for original, (incident, place) in choose(options).items():
-        report = reports[original.key]
+    for post, report in reports.items():
+        incident, place = choices[post]
         if not report.pk or report.incident_id != incident.pk or Place.of(report) != place:
             report.incident = incident
             moved.append(place.give_to(report))
     fields = ["incident", "updated_at", *Place._fields]
     Report.objects.bulk_create(moved, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    moved_ids = {report.pk for report in moved}
-    new_home = Report.objects.filter(pk=OuterRef("report")).values("incident")
-    Entry.objects.filter(report__any=moved_ids).update(incident=Subquery(new_home))
-    return moved_ids | recount(moved_ids | {report.pk for report in known})
+    ids = {report.pk for report in moved}
+    its_incident = Report.objects.filter(pk=OuterRef("report")).values("incident")
+    Entry.objects.filter(report__any=ids).update(incident=Subquery(its_incident))
+    return ids
 
 
 def originals(keys: Collection[int], start: datetime, end: datetime) -> Sequence[Original]:

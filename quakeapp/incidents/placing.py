@@ -4,16 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
+from math import sqrt
 from typing import NamedTuple
 
 from babel.languages import get_official_languages
 from django.conf import settings
+from django.db.models import Count
 
 from modeling.geo.borders import locate
 from modeling.geo.distance import haversine
 from modeling.geo.mentions.finder import Mention
 from modeling.text.cleaning import fold
-from quakeapp.incidents.models import Incident, Place, PlacedBy
+from quakeapp.incidents.models import Incident, Place, PlacedBy, Report
 from quakeapp.incidents.towns import surroundings, town_of
 from quakeapp.places.finding import find_places
 
@@ -37,30 +40,52 @@ class Original(NamedTuple):
     home_lon: float | None
 
 
+class Fit(NamedTuple):
+    """How well a post suits an incident. Each field counts only between those that tie on the ones before."""
+
+    is_placed: bool
+    names_the_area: bool
+    came_after: bool
+    odds: float
+
+
 def choose(options: Mapping[Original, Sequence[Incident]]) -> dict[Original, tuple[Incident, Place]]:
     """For each post, the best of the incidents that were under way, and its place there."""
     posts_of = defaultdict(list)
     for post, incidents in options.items():
         for incident in incidents:
             posts_of[incident].append(post)
+    placed = Report.objects.filter(incident__in=list(posts_of)).exclude(place="")
+    placed_before = dict(placed.values_list("incident").annotate(Count("pk")))
 
-    best: dict[Original, tuple[tuple[float, ...], Incident, Place]] = {}
+    best: dict[Original, tuple[Fit, Incident, Place]] = {}
     for incident, posts in posts_of.items():
-        country = locate([incident.lat], [incident.lon])["country"].iloc[0]
-        languages = get_official_languages(country, regional=True, de_facto=True)
-        found = find_places([post.text for post in posts], incident.lat, incident.lon)
-        for post, mentions in zip(posts, found, strict=True):
-            near = within_reach(mentions, incident)
-            place = find_site(post, near, incident)
-            fit = (
-                bool(place.place),
-                bool(near),
-                post.created_at >= incident.started_at,
-                odds(post, incident, languages),
-            )
+        found = read(posts, incident)
+        # Posts that name no place are mostly about the incident that the others name.
+        renown = sqrt(1 + max(placed_before.get(incident.pk, 0), sum(bool(place.place) for place, _ in found)))
+        languages = languages_at(incident.lat, incident.lon)
+        for post, (place, names_the_area) in zip(posts, found, strict=True):
+            came_after = post.created_at >= incident.started_at
+            fit = Fit(bool(place.place), names_the_area, came_after, renown * odds(post, incident, languages))
             if post not in best or fit > best[post][0]:
                 best[post] = (fit, incident, place)
     return {post: best[post][1:] for post in options}
+
+
+def placed_in(posts: Sequence[Original], incident: Incident) -> set[Original]:
+    return {post for post, (place, _) in zip(posts, read(posts, incident), strict=True) if place.place}
+
+
+def read(posts: Sequence[Original], incident: Incident) -> list[tuple[Place, bool]]:
+    """Each post's place, supposing that it is about the incident, and whether it names anything in reach."""
+    found = find_places([post.text for post in posts], incident.lat, incident.lon)
+    near = (within_reach(mentions, incident) for mentions in found)
+    return [(find_site(post, mentions, incident), bool(mentions)) for post, mentions in zip(posts, near, strict=True)]
+
+
+@lru_cache
+def languages_at(lat: float, lon: float) -> tuple[str, ...]:
+    return get_official_languages(locate([lat], [lon])["country"].iloc[0], regional=True, de_facto=True)
 
 
 def km(incident: Incident, lat: float | None, lon: float | None) -> float:

@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Round
 
-from modeling.triage import rank
+from modeling.triage import STRONG, rank
 from quakeapp.assessment.local import local_field
 from quakeapp.incidents.models import Incident, Town
 from quakeapp.incidents.models.reports import PINNED
@@ -25,12 +25,12 @@ LARGEST_QUAKES = 3
 # Every open page asks for the counts of posts, and in a surge they are the slow part.
 POSTS_FRESH_SECONDS = 5
 LEAST_MAPPED = 3.5
-COUNTS = ["reports", "accounts", "trapped"]
+COUNTS = ["reports", "accounts", "trapped", "surely_trapped"]
 
 
 @dataclass(frozen=True)
 class Priorities:
-    """Rows of `rank_towns`, each with its `position` there."""
+    """Rows of `rank_towns`, each with its `position` there. `not_heard_from` goes on from where `first` ends."""
 
     first: list[dict[str, Any]]
     not_heard_from: list[dict[str, Any]]
@@ -42,7 +42,7 @@ def priorities(incident: Incident, length: int) -> Priorities:
     towns = rank_towns(incident).assign(position=lambda towns: range(1, len(towns) + 1))
     towns = towns.astype({"intensity": object}).replace({np.nan: None})
     silent = towns[towns["not_heard_from"]]
-    first, unheard = (rows.head(length).to_dict("records") for rows in (towns, silent))
+    first, unheard = (rows.head(length).to_dict("records") for rows in (towns, silent[silent["position"] > length]))
     return Priorities(first, unheard, silent_towns=len(silent), has_more=len(towns) > length)
 
 
@@ -54,6 +54,8 @@ def rank_towns(incident: Incident) -> pd.DataFrame:
     towns[COUNTS] = towns[COUNTS].fillna(0).astype(int)
     towns["posts"] = towns["key"].map(dict(posts_by_town(incident))).fillna(0).astype(int)
     towns["intensity"] = shaking(incident, towns)
+    # A cry for help from where it barely shook stays pinned, but lifts its town only once someone has confirmed it.
+    towns["trapped"] = towns["trapped"].mask(towns["intensity"] < STRONG, towns["surely_trapped"])
     ranked = rank(towns[(towns["intensity"] >= LEAST_SHAKING) | (towns["posts"] > 0) | (towns["reports"] > 0)])
     if incident.was_listened_to():
         return ranked
@@ -64,8 +66,8 @@ def rank_towns(incident: Incident) -> pd.DataFrame:
 def reported_towns(incident: Incident) -> pd.DataFrame:
     reports = incident.reports.counting().exclude(towns=[]).annotate(pinned=PINNED)
     rows = [
-        {**town, "reports": 1, "accounts": accounts, "trapped": pinned}
-        for towns, accounts, pinned in reports.values_list("towns", "accounts", "pinned")
+        {**town, "reports": 1, "accounts": accounts, "trapped": pinned, "surely_trapped": pinned and bool(verdict)}
+        for towns, accounts, pinned, verdict in reports.values_list("towns", "accounts", "pinned", "verdict")
         for town in towns
     ]
     types = {**Town.__annotations__, **dict.fromkeys(COUNTS, int)}

@@ -24,7 +24,9 @@ from quakeapp.console.incidents.shared import get_incident, go_back, may_arrange
 from quakeapp.console.names import TAG_NAMES
 from quakeapp.incidents.models import Entry, Event, Incident, Reason, Situation, Visit
 
-TOWNS, MORE_TOWNS, PINNED, REPORTS, ENTRIES, QUAKES, POSTS, LOG_PAGE = 10, 50, 3, 20, 15, 5, 10, 200
+# How many of each the board shows.
+TOWNS, PINNED, REPORTS, ENTRIES, QUAKES, POSTS = 10, 3, 20, 15, 5, 10
+MOST_TOWNS = LOG_PAGE = 250
 
 
 @for_operators
@@ -37,13 +39,15 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(incident)
     read_until = Visit.objects.get_or_create(user=user, incident=incident, defaults={"read_until": now})[0].read_until
     selection = Selection(incident, request.GET, user, read_until)
-    towns = priorities(incident, MORE_TOWNS if request.GET.get("towns") else TOWNS)
+    asked = selection.asked("towns")
+    length = min(int(asked[:4]), MOST_TOWNS) if asked.isdecimal() else TOWNS
+    towns = priorities(incident, length)
     town = find_town(incident, selection.asked("town"))
     quakes = quakes_with_predictions().filter(member__incident=incident).annotate(added_at=F("member__added_at"))
     main = quakes.filter(pk=incident.main_id).first()
     news = news_since(incident, read_until, user)
     is_catching_up = selection.view == "unread"
-    entries = news["entries"][:LOG_PAGE] if is_catching_up else incident.log.all()[:ENTRIES]
+    entries = news["entries"][:LOG_PAGE] if is_catching_up else brief_log(incident)[:ENTRIES]
     listed_quakes = quakes.filter(added_at__gt=read_until) if is_catching_up else quakes
 
     context = {
@@ -54,8 +58,10 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
         "news": {name: rows.count() for name, rows in news.items()},
         "listened": incident.was_listened_to(),
         "tally": incident.reports.tally(),
-        "pinned": with_posts(incident.reports.pinned()).order_by(F("owner").asc(nulls_first=True), "-pk")[:PINNED],
+        "pinned": with_posts(incident.reports.pinned()).most_pressing_first()[:PINNED],
         "towns": towns,
+        "has_more_towns": towns.has_more and length < MOST_TOWNS,
+        "length": length,
         "town": town,
         "town_posts": posts_from(incident, town, POSTS) if town else [],
         "selection": selection,
@@ -78,11 +84,16 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "console/incidents/board.html", context)
 
 
+def brief_log(incident: Incident) -> QuerySet[Entry]:
+    """Reports of trapped people are pinned already, and would crowd out what colleagues have done."""
+    return incident.log.exclude(event=Event.TRAPPED)
+
+
 def news_since(incident: Incident, read_until: datetime, user: User) -> dict[str, QuerySet[Any]]:
     return {
         "reports": incident.reports.counting().filter(filed_at__gt=read_until),
         "quakes": incident.quakes().filter(member__added_at__gt=read_until),
-        "entries": incident.log.filter(~Q(author=user.get_username()), written_at__gt=read_until),
+        "entries": brief_log(incident).filter(~Q(author=user.get_username()), written_at__gt=read_until),
     }
 
 

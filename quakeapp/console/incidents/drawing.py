@@ -14,9 +14,8 @@ MOST_SITES = MOST_QUAKES = 500
 
 
 def town_marks(towns: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each town once, though it may be on two lists."""
     fields = ["key", "name", "lat", "lon", "position", "trapped", "not_heard_from"]
-    return list({town["key"]: {field: town[field] for field in fields} for town in towns}.values())
+    return [{field: town[field] for field in fields} for town in towns]
 
 
 def site_marks(reports: ReportQuerySet) -> list[dict[str, Any]]:

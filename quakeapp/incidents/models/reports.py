@@ -104,6 +104,12 @@ class ReportQuerySet(models.QuerySet["Report"]):
         """Reports of trapped people that nobody has closed."""
         return self.standing().filter(PINNED)
 
+    def most_pressing_first(self) -> Self:
+        """Those that nobody has in hand, then those that say where to go, then the likeliest to be real."""
+        return self.alias(is_free=Q(owner=None), is_vague=Q(towns=[])).order_by(
+            "-is_free", "is_vague", "-verdict", "-p_damage", "-pk"
+        )
+
     def about(self, town_key: str) -> Self:
         return self.filter(towns__contains=[{"key": town_key}])
 

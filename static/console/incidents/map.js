@@ -22,8 +22,8 @@ for (let level = 4; level <= 9; level++) {
 }
 
 /** The lists beside the map hold all that its marks lead to, so the keyboard need not stop at each. */
-function pin(place, className, size, text = "", options = {}) {
-  const icon = L.divIcon({ html: asText(text), className, iconSize: [size, size] });
+function pin(place, className, size, text = "", { iconAnchor, ...options } = {}) {
+  const icon = L.divIcon({ html: asText(text), className, iconSize: [size, size], iconAnchor });
   return L.marker(around(place), { icon, keyboard: false, bubblingMouseEvents: true, ...options }).addTo(marks);
 }
 
@@ -53,7 +53,8 @@ export function draw({ epicentre, quakes = [], towns = [], sites = [], focus }, 
   for (const town of towns) {
     const tone = town.trapped ? "trapped" : town.not_heard_from ? "silent" : "";
     const className = `position ${tone} ${town.key === focus?.key ? "chosen" : ""}`;
-    pin(town, className, 24, town.position, { zIndexOffset: 100_000 - 100 * town.position })
+    // Like a pin, it points at the town from above, and leaves its name and its reports in view.
+    pin(town, className, 24, town.position, { iconAnchor: [24, 24], zIndexOffset: 100_000 - 100 * town.position })
       .bindTooltip(() => asText(town.name))
       .on("click", () => choose(town));
   }
