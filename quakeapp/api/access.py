@@ -1,6 +1,6 @@
 """Who is asking, what they may do, and how often."""
 
-import time
+from time import time
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -84,7 +84,7 @@ class TokenRate(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
         if not isinstance(request.auth, Token):
             return True
-        minute, self.second = divmod(time.time(), 60)
+        minute, self.second = divmod(time(), 60)
         key = f"requests:{request.auth.digest}:{minute:.0f}"
         try:
             cache.add(key, 0, timeout=120)

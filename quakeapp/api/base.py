@@ -21,7 +21,7 @@ from quakeapp.api.paging import FeaturePages, PageQuery, Pages
 
 
 def unknown(name: str, known: list[str]) -> ErrorDetail:
-    alike = get_close_matches(name, known, n=1)
+    alike = [each for each in known if each.startswith(name)] or get_close_matches(name, known, n=1)
     return ErrorDetail("There is no such name." + (f" Did you mean '{alike[0]}'?" if alike else ""), "unknown")
 
 
@@ -32,6 +32,15 @@ class Strict(serializers.Serializer):
         if isinstance(data, dict) and (names := data.keys() - self.fields.keys()):
             raise ValidationError({name: [unknown(name, list(self.fields))] for name in sorted(names)})
         return super().to_internal_value(data)
+
+
+class Batch(serializers.ListField):
+    """Refuses a list that is too long before reading its items, where the stock field does so afterwards."""
+
+    def run_child_validation(self, data: Any) -> Any:
+        if len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().run_child_validation(data)
 
 
 @method_decorator([conditional_page, cache_control(private=True, no_cache=True)], "dispatch")

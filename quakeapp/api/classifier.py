@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from modeling.damage.labels import LABELS, PROBABILITIES, TAGS
 from modeling.errors import UserError
 from quakeapp.accounts.models import Scope
-from quakeapp.api.base import List, Strict, View
+from quakeapp.api.base import Batch, List, Strict, View
 from quakeapp.api.errors import Unavailable
 from quakeapp.api.rows import Row
 from quakeapp.assessment.trained import active
@@ -36,9 +36,7 @@ class CardList(List):
 
 
 class TextsSerializer(Strict):
-    texts = serializers.ListField(
-        child=serializers.CharField(max_length=LONGEST_TEXT), min_length=1, max_length=MOST_TEXTS
-    )
+    texts = Batch(child=serializers.CharField(max_length=LONGEST_TEXT), min_length=1, max_length=MOST_TEXTS)
     fast = serializers.BooleanField(default=False, help_text="Do without the encoder: quicker, and less accurate.")
 
 

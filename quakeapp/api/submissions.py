@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from quakeapp.accounts.models import Scope
 from quakeapp.api.access import caller
-from quakeapp.api.base import Strict, View
+from quakeapp.api.base import Batch, Strict, View
 from quakeapp.changes.models import Mode
 from quakeapp.posts.erasure import erase
 from quakeapp.posts.models import Post, Source
@@ -72,8 +72,8 @@ class ListenedSerializer(Strict):
 
 
 class SubmissionSerializer(Strict):
-    posts = serializers.ListField(child=SubmittedSerializer(), max_length=MOST_POSTS)
-    deleted = serializers.ListField(
+    posts = Batch(child=SubmittedSerializer(), max_length=MOST_POSTS)
+    deleted = Batch(
         child=IdentitySerializer(),
         max_length=MOST_POSTS,
         default=list,
