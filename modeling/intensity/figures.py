@@ -1,5 +1,6 @@
 """The paper's Table 4 and Figures 2-4 for a trained model, and its residual diagnostics."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +26,13 @@ COLUMNS = {
 }
 
 
+def results_row(model: PaperModel) -> dict[str, str]:
+    return {title: form.format(model.statistics[name]) for name, (title, form) in COLUMNS.items()}
+
+
 def results_table(models: list[PaperModel]) -> str:
     """Table 4, as text."""
-    rows = {
-        model.settings.title: {title: form.format(model.statistics[name]) for name, (title, form) in COLUMNS.items()}
-        for model in models
-    }
+    rows = {model.settings.title: results_row(model) for model in models}
     return pd.DataFrame.from_dict(rows, "index").to_string(col_space=7)
 
 
@@ -55,13 +57,23 @@ def class_shares(model: PaperModel) -> pd.DataFrame:
 
 
 def draw(model: PaperModel, folder: Path, name: str) -> None:
-    """Write the four figures as `name`-selection.png and so on."""
+    """Write the figures as `name`-selection.png and so on."""
     folder.mkdir(parents=True, exist_ok=True)
-    for kind, plot in {"selection": _selection, "fit": _fit, "classes": _classes, "residuals": _residuals}.items():
-        figure = Figure(figsize=(8, 6), layout="constrained")
-        figure.suptitle(model.settings.title)
-        plot(figure, model)
-        figure.savefig(folder / f"{name}-{kind}.png", dpi=110)
+    for kind in kinds(model):
+        (folder / f"{name}-{kind}.png").write_bytes(png(model, kind))
+
+
+def kinds(model: PaperModel) -> list[str]:
+    """The figures that can be drawn: two of them need the training rows."""
+    return ["selection", "classes"] if model.rows.empty else ["selection", "fit", "classes", "residuals"]
+
+
+def png(model: PaperModel, kind: str) -> bytes:
+    figure, image = Figure(figsize=(8, 6), layout="constrained"), BytesIO()
+    figure.suptitle(model.settings.title)
+    {"selection": _selection, "fit": _fit, "classes": _classes, "residuals": _residuals}[kind](figure, model)
+    figure.savefig(image, format="png", dpi=110)
+    return image.getvalue()
 
 
 def _selection(figure: Figure, model: PaperModel) -> None:

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,6 +30,8 @@ class Settings:
     criterion: str = "bic"
     # A step of the trace, for choosing the model by eye as the authors did; otherwise the criterion's minimum.
     step: int | None = None
+    # The window. It may be shorter than usual, but no longer: the pipeline does not look further.
+    minutes_per_magnitude: float = windows.MINUTES_PER_MAGNITUDE
     least_magnitude: float = 2
     most_offshore_km: float = 50
     most_depth_km: float = 50
@@ -39,6 +42,14 @@ class Settings:
     @property
     def groups(self) -> list[str]:
         return list(windows.LANGUAGES) if self.group == ALL else [self.group]
+
+    @property
+    def has_usual_window(self) -> bool:
+        return self.minutes_per_magnitude == windows.MINUTES_PER_MAGNITUDE
+
+    def windowed(self, quakes: pd.DataFrame) -> pd.DataFrame:
+        """Magnitude enters the features only as the window's length, so scaling it gives these settings' window."""
+        return quakes.assign(mag=quakes["mag"] * (self.minutes_per_magnitude / windows.MINUTES_PER_MAGNITUDE))
 
     @property
     def title(self) -> str:
@@ -57,7 +68,7 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class PaperModel:
-    """`rows` has each training quake's `observed` and `fitted` intensity and its `leverage`. It is not saved."""
+    """`rows` has each training quake's `observed` and `fitted` intensity and its `leverage`, or is empty."""
 
     settings: Settings
     proto_words: dict[str, ProtoWords]
@@ -68,10 +79,14 @@ class PaperModel:
     trace: pd.DataFrame
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    def measure(self, quakes: pd.DataFrame, stream: Stream, now: datetime | None = None) -> pd.DataFrame:
+        """The quakes' features, by this model's window and proto-words."""
+        return features.compute(self.settings.windowed(quakes), stream, self.proto_words, now)
+
     def predict(self, quake_features: pd.DataFrame) -> pd.DataFrame:
         """`value`, held to the scale and NaN without coverage, and whether it is `extrapolated`.
 
-        The features must have been computed with this model's `proto_words`.
+        The features must be those that `measure` gives.
         """
         covered = quake_features["f8"].notna()
         unbounded = self.regression.predict(quake_features)
@@ -87,7 +102,6 @@ class PaperModel:
             method="paper",
             group=self.settings.group,
             settings=asdict(self.settings),
-            minutes_per_magnitude=windows.MINUTES_PER_MAGNITUDE,
             metrics=self.statistics,
             dropped=self.dropped,
             **details,
@@ -96,6 +110,8 @@ class PaperModel:
         data = {**self.regression.to_json(), "proto_words": words, "trained_on": self.trained_on}
         (folder / "model.json").write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", "utf-8")
         self.trace.to_csv(folder / "trace.csv", float_format="%.6g")
+        if not self.rows.empty:
+            self.rows.to_csv(folder / "rows.csv", index=False, float_format="%.6g")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -111,6 +127,7 @@ class PaperModel:
             dropped=card["dropped"],
             trained_on=data["trained_on"],
             trace=pd.read_csv(folder / "trace.csv", index_col="step"),
+            rows=pd.read_csv(folder / "rows.csv") if (folder / "rows.csv").exists() else pd.DataFrame(),
         )
 
 
@@ -138,10 +155,13 @@ def learn_proto_words(quakes: pd.DataFrame, stream: Stream, settings: Settings) 
     return learnt
 
 
-def train(quakes: pd.DataFrame, stream: Stream, settings: Settings) -> PaperModel:
-    """Proto-words, imputation, selection and the final fit, all from these quakes alone."""
-    quakes = training_quakes(quakes, stream.coverage, settings)
-    proto_words = learn_proto_words(quakes, stream, settings)
+def train(
+    quakes: pd.DataFrame, stream: Stream, settings: Settings, proto_words: dict[str, ProtoWords] | None = None
+) -> PaperModel:
+    """Proto-words unless they are given, imputation, selection and the final fit, all from these quakes alone."""
+    quakes = settings.windowed(training_quakes(quakes, stream.coverage, settings))
+    if proto_words is None:
+        proto_words = learn_proto_words(quakes, stream, settings)
     rows = quakes[quakes[settings.target] >= settings.lowest]
     table, target = regression.impute(features.compute(rows, stream, proto_words)), rows[settings.target]
 

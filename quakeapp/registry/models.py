@@ -11,6 +11,9 @@ from modeling.cards import STARTER, read_card
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.runtime.database import copy_rows, lock_until_commit
 
+# The lock that whoever changes an active model holds.
+ACTIVATION = "active models"
+
 
 class Task(models.TextChoices):
     DAMAGE = "damage", "Damage"
@@ -37,11 +40,12 @@ class ModelVersionQuerySet(models.QuerySet["ModelVersion"]):
         return self.filter(task=task, group=group, is_active=True).first()
 
     @transaction.atomic
-    def register(self, folder: Path, *, is_starter: bool = False) -> "ModelVersion":
+    def register(self, folder: Path, *, is_starter: bool = False, created_by: str = "") -> "ModelVersion":
         """Store a model's files, so that every worker on any machine can load it. The same files are stored once."""
         card = read_card(folder)
         details = {"task": card["task"], "group": card["group"], "method": card["method"], "card": card}
-        version, is_new = self.get_or_create(digest=digest_of(folder), defaults=details | {"is_starter": is_starter})
+        details |= {"is_starter": is_starter, "created_by": created_by}
+        version, is_new = self.get_or_create(digest=digest_of(folder), defaults=details)
         if is_new:
             rows = ((version.pk, path.name, path.read_bytes()) for path in files_of(folder))
             copy_rows(ModelFile._meta.db_table, ["version_id", "name", "content"], rows)
@@ -68,6 +72,7 @@ class ModelVersion(models.Model):
     card = models.JSONField()
     digest = models.CharField(unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    created_by = models.CharField(blank=True, db_default="")
     is_starter = models.BooleanField("shipped", default=False)
     is_active = models.BooleanField("active", default=False)
 
@@ -81,13 +86,28 @@ class ModelVersion(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_task_display()} {self.group}".strip() + f", version {self.pk}"
+        return f"{self.purpose}, version {self.pk}"
+
+    @property
+    def purpose(self) -> str:
+        return f"{self.get_task_display()} {self.group}".strip()
+
+    def incumbent(self) -> "ModelVersion | None":
+        """The version that does this one's job at present, which may be this one."""
+        return ModelVersion.objects.active(self.task, self.group)
 
     @transaction.atomic
     def activate(self) -> None:
-        lock_until_commit("active models")
+        lock_until_commit(ACTIVATION)
         ModelVersion.objects.filter(task=self.task, group=self.group, is_active=True).update(is_active=False)
         self.is_active = True
+        self.save(update_fields=["is_active"])
+        Change.objects.append(Kind.MODEL, [self.pk], Mode.BACKFILL)
+
+    @transaction.atomic
+    def deactivate(self) -> None:
+        """Leave the job undone, as a group may be without a model of the paper's."""
+        self.is_active = False
         self.save(update_fields=["is_active"])
         Change.objects.append(Kind.MODEL, [self.pk], Mode.BACKFILL)
 

@@ -70,7 +70,7 @@ def test_training_to_a_folder_activates_nothing_and_stores_its_vectors(corpus, c
 
 def test_training_on_the_stored_corpus_activates_the_model(corpus_file):
     run("import_corpus", corpus_file)
-    run("train_damage")
+    run("train_damage", "--override", "Too few posts to compare on")
     assert ModelVersion.objects.active("damage").card["training"]["snapshot"]
 
 

@@ -1,1 +1,1 @@
-from quakeapp.accounts.admin import audit, tokens  # noqa: F401
+from quakeapp.accounts.admin import audit, tokens, users  # noqa: F401

@@ -4,22 +4,23 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from modeling.damage import SHIPPED
-from modeling.damage.default import DefaultClassifier
 from modeling.damage.evaluation.left_out import among
-from modeling.damage.paper.classifier import PaperClassifier, train_paper
 from modeling.damage.paper.config import read_config
 from modeling.damage.pretrained import Pretrained
-from modeling.damage.training import check_size, train_default
+from modeling.damage.training import check_size
 from modeling.errors import UserError
-from quakeapp.registry.models import ModelVersion
+from quakeapp.training.candidates import add_override_option, offer
+from quakeapp.training.classifier import by_default, by_the_paper, save
 from quakeapp.training.damage_corpus import PATHS, read_corpora, read_posts, stored_corpus, stored_posts
-from quakeapp.training.damage_encoding import storing_encoder
+
+if TYPE_CHECKING:
+    from modeling.damage import Classifier
 
 logger = logging.getLogger(__name__)
 
@@ -27,12 +28,13 @@ METHOD_OF = {"config": "paper", "lexicon_posts": "paper", "pretrain": "default",
 
 
 class Command(BaseCommand):
-    help = "Train the damage classifier on labelled posts, and activate it."
+    help = "Train the damage classifier on labelled posts, and activate it if it proves no worse."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--corpus", **PATHS, help="Labelled files or folders; by default the stored corpus.")
         parser.add_argument("--method", choices=["default", "paper"], default="default")
         parser.add_argument("--out", type=Path, metavar="DIR", help="Write the model here and activate nothing.")
+        add_override_option(parser)
         parser.add_argument("--credit", action="append", default=[], help="Whose labels they are, for the card.")
         group = parser.add_argument_group("the paper's method")
         group.add_argument("--config", type=Path, metavar="TOML", help="The features and the learning algorithm.")
@@ -58,24 +60,21 @@ class Command(BaseCommand):
             check_destination(options["out"])
 
         classifier = train(corpus, options)
-        classifier.details |= details
         if options["out"]:
-            classifier.save(options["out"])
+            save(classifier, corpus, options["out"], **details)
             logger.info("Learnt from %s posts and wrote %s; nothing was activated.", len(corpus), options["out"])
         else:
             with TemporaryDirectory() as folder:
-                classifier.save(Path(folder))
-                version = ModelVersion.objects.register(Path(folder))
-            version.activate()
-            logger.info("Learnt from %s posts and activated %s.", len(corpus), version)
+                save(classifier, corpus, Path(folder), **details)
+                offer(Path(folder), options["override"])
 
 
-def train(corpus: pd.DataFrame, options: dict[str, Any]) -> DefaultClassifier | PaperClassifier:
+def train(corpus: pd.DataFrame, options: dict[str, Any]) -> "Classifier":
     if options["method"] == "paper":
         config = read_config(options["config"])
-        return train_paper(corpus, pd.concat([read_posts(options["lexicon_posts"]), stored_posts()]), config)
+        return by_the_paper(corpus, pd.concat([read_posts(options["lexicon_posts"]), stored_posts()]), config)
     pretrained = pretrain(options, set(corpus["event"])) if options["pretrain"] else Pretrained.load(SHIPPED)
-    return train_default(corpus, pretrained, storing_encoder(pretrained))
+    return by_default(corpus, pretrained)
 
 
 def pretrain(options: dict[str, Any], left_out: set[str]) -> Pretrained:

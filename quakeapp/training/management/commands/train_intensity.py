@@ -6,19 +6,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import transaction
 
 from modeling.errors import TooLittleDataError, UserError
 from modeling.intensity import figures, paper
-from quakeapp.registry.models import ModelVersion
-from quakeapp.training.intensity import TrainingData
+from quakeapp.training.candidates import add_override_option, offer
+from quakeapp.training.intensity import CREDITS, TrainingData
 
-CREDITS = ["Earthquakes: USGS ANSS ComCat (public domain)", "Places: GeoNames (CC BY 4.0)"]
 PAPER_OPTIONS = ["preset", "criterion", "step", "words_only", "figures", "json"]
 
 
 class Command(BaseCommand):
-    help = "Train an intensity model on the stored quakes and posts, and activate it."
+    help = "Train an intensity model on the stored quakes and posts, and activate it if it proves no worse."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--method", choices=["default", "paper"], default="default")
@@ -28,6 +26,7 @@ class Command(BaseCommand):
             metavar="DIR",
             help="Write the model here and activate nothing. The paper's models each get a folder inside.",
         )
+        add_override_option(parser)
         parser.add_argument("--source", action="append", default=[], help="Learn only from this source; repeatable.")
         parser.add_argument("--credit", action="append", default=[], help="Whose posts they are, for the model's card.")
         parser.add_argument("--afresh", action="store_true", help="Keep no part of the active default model.")
@@ -52,16 +51,12 @@ class Command(BaseCommand):
         for folder in filter(None, (options["out"], options["figures"])):
             make_folder(folder)
 
-        data = TrainingData.gather(options["source"])
-        details = {
-            "sources": list(data.sources.values()),
-            "credits": CREDITS + options["credit"],
-            "rebuild": rebuild_command(options),
-        }
+        data = TrainingData.gather(options["source"], only_covered=options["method"] == "paper")
+        details = {"credits": CREDITS + options["credit"], "rebuild": rebuild_command(options)}
         with TemporaryDirectory() as scratch:
             out = options["out"] or Path(scratch)
             if options["method"] == "default":
-                folders = self.train_default(data, options["afresh"], out, details)
+                folders = self.train_default(data, options, out, details)
             elif options["words_only"]:
                 folders = self.learn_words(data, options["preset"] or list(paper.PRESETS), out, details)
             else:
@@ -69,11 +64,16 @@ class Command(BaseCommand):
             if options["out"]:
                 self.note(f"Wrote {', '.join(map(str, folders))}; nothing was activated.")
             else:
-                self.activate(folders)
+                for folder in folders:
+                    # Both CNA experiments are kept, and the one on the whole scale serves.
+                    is_spare = folder.name == "paper-cna-felt" and out / "paper-cna" in folders
+                    offer(folder, options["override"], may_serve=not is_spare)
 
-    def train_default(self, data: TrainingData, afresh: bool, out: Path, details: dict[str, Any]) -> list[Path]:
-        model = data.train_default(afresh)
-        model.save(out, **details)
+    def train_default(
+        self, data: TrainingData, options: dict[str, Any], out: Path, details: dict[str, Any]
+    ) -> list[Path]:
+        model, inputs = (data if options["out"] else data.for_default()).train_default(options["afresh"])
+        model.save(out, **inputs | details)
         for part, record in model.records.items():
             self.stdout.write(f"The {part} rests on {len(record.ids):,} quakes.")
         for note in model.notes:
@@ -84,12 +84,13 @@ class Command(BaseCommand):
         folders = []
         for group in dict.fromkeys(group for name in presets for group in paper.PRESETS[name].groups):
             settings = paper.Settings(group)
-            if words := data.learn_proto_words(settings).get(group):
+            learnt, inputs = data.learn_proto_words(settings)
+            if words := learnt.get(group):
                 self.stdout.write(
                     f"{group} strong: {' '.join(words.strong)}\n{group} moderate: {' '.join(words.moderate)}"
                 )
                 folders.append(out / f"protowords-{group.lower()}")
-                words.save(folders[-1], settings=asdict(settings.word_rules), **details)
+                words.save(folders[-1], settings=asdict(settings.word_rules), **inputs | details)
             else:
                 self.note(f"{group}: too few posts about strong or moderate quakes, or none to contrast them with.")
         if not folders:
@@ -101,27 +102,26 @@ class Command(BaseCommand):
     ) -> list[Path]:
         models, refusals = {}, {}
         for name, preset in paper.PRESETS.items():
-            if name in (options["preset"] or paper.PRESETS):
-                settings = replace(preset, criterion=options["criterion"] or preset.criterion, step=options["step"])
-                try:
-                    models[name] = data.train_paper(settings)
-                except TooLittleDataError as error:
-                    refusals[name] = str(error)
-                    self.note(f"{settings.title}: {error}")
+            if name not in (options["preset"] or paper.PRESETS):
+                continue
+            settings = replace(preset, criterion=options["criterion"] or preset.criterion, step=options["step"])
+            try:
+                models[name], inputs = (data if options["out"] else data.for_paper(settings)).train_paper(settings)
+            except TooLittleDataError as error:
+                refusals[name] = str(error)
+                self.note(f"{settings.title}: {error}")
+                continue
+            models[name].save(out / f"paper-{name}", **inputs | details)
+            # A model carries its own words. A copy by itself serves a group that has no model.
+            if options["out"] and (words := models[name].proto_words.get(settings.group)):
+                rules = asdict(settings.word_rules)
+                words.save(out / f"protowords-{words.group.lower()}", settings=rules, **inputs | details)
+            if options["figures"]:
+                figures.draw(models[name], options["figures"], name)
         if not models:
             raise TooLittleDataError("No model was trained.")
-
         self.report(models, refusals, options["json"])
-        folders = []
-        for name, model in models.items():
-            if options["figures"]:
-                figures.draw(model, options["figures"], name)
-            folders.append(out / f"paper-{name}")
-            model.save(folders[-1], **details)
-            if words := model.proto_words.get(model.settings.group):
-                folders.append(out / f"protowords-{words.group.lower()}")
-                words.save(folders[-1], settings=asdict(model.settings.word_rules), **details)
-        return list(dict.fromkeys(folders))
+        return [out / f"paper-{name}" for name in models]
 
     def report(self, models: dict[str, paper.PaperModel], refusals: dict[str, str], as_json: bool) -> None:
         if as_json:
@@ -137,16 +137,6 @@ class Command(BaseCommand):
         for model in models.values():
             if model.statistics["press_r2"] <= 0:
                 self.note(f"{model.settings.title}: quakes left out of the fit are predicted worse than by the mean.")
-
-    @transaction.atomic
-    def activate(self, folders: list[Path]) -> None:
-        taken = set()
-        for version in map(ModelVersion.objects.register, folders):
-            # Both CNA experiments are kept, and the first, on the whole scale, serves.
-            if (version.task, version.group) not in taken:
-                taken.add((version.task, version.group))
-                version.activate()
-                self.note(f"Activated: {version}.")
 
     def note(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

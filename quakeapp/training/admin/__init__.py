@@ -1,0 +1,1 @@
+from quakeapp.training.admin import runs, schedules, versions  # noqa: F401
