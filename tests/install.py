@@ -67,6 +67,12 @@ class Install:
             cursor = database.execute(sql, parameters or None)
             return cursor.fetchall() if cursor.description else None
 
+    def listen_only_to(self, jetstream):
+        """Remove the real services' addresses, so that `listen` can reach nothing but this loopback server."""
+        self.query("DELETE FROM connectors_feed WHERE name <> 'bluesky'")
+        self.query("UPDATE connectors_feed SET addresses = %s", jetstream)
+        assert self.query("SELECT addresses FROM connectors_feed") == [(jetstream,)]
+
     @contextmanager
     def up(self, *options, command="up"):
         site = Site(self, command, options)

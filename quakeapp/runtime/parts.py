@@ -5,6 +5,8 @@ import sys
 from quakeapp.runtime.supervisor import Child
 
 QUEUES = ["quakes", "posts", "alerts", "slow", "training"]
+# Slow work gets the cores only when live work leaves them free.
+NICENESS = {"slow": 19, "training": 19}
 NAMES = ["web", *QUEUES, "scheduler", "sources"]
 
 # -P: a folder in the working directory must not stand in for an installed package.
@@ -25,7 +27,8 @@ def workers() -> list[Child]:
     # Workers never talk to each other: they share out the work through row locks.
     alone = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
     return [
-        Child(queue, [*CELERY, "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"]) for queue in QUEUES
+        Child(queue, [*CELERY, "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"], NICENESS.get(queue, 0))
+        for queue in QUEUES
     ]
 
 

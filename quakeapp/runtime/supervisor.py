@@ -28,6 +28,7 @@ class Child:
 
     name: str
     command: list[str]
+    niceness: int = 0
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     start_at: float = field(default=0, init=False)
     pause: float = field(default=0, init=False)
@@ -45,9 +46,11 @@ class Child:
                 self.command,
                 stdin=subprocess.DEVNULL,
                 stdout=sys.stderr,
-                start_new_session=True,
+                process_group=0,
                 preexec_fn=end_with_parent,
             )
+            if self.niceness:
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, self.niceness)
 
     def send(self, number: signal.Signals) -> None:
         if self.process:

@@ -6,7 +6,7 @@ const banner = document.getElementById("banner");
 const sound = document.getElementById("sound");
 let audio;
 
-onNews(async () => swap(banner, await (await get(banner.dataset.url)).text()), { least: 2000, most: 10_000 });
+onNews(async () => swap(banner, await (await get(banner.dataset.url)).text()), { least: 5000, most: 10_000 });
 
 function chime() {
   audio ??= new AudioContext();

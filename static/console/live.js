@@ -2,13 +2,14 @@
 
 import { showTime } from "./clock.js";
 
-const PULSE_MS = 700;
+const PULSE_MS = 1000;
 const STALE_MS = 10_000;
 
 const status = document.getElementById("pulse");
 const stale = document.getElementById("stale");
 const followers = [];
 let lastHeard = Date.now();
+let pulse = async () => (await (await get(status.dataset.url)).json()).position;
 
 /** Fetch one of the site's addresses. Being sent to the login page counts as a failure. */
 export async function get(url) {
@@ -36,8 +37,11 @@ export function swap(element, html) {
   controls()[focused]?.focus({ preventScroll: true });
 }
 
+/** Ask for news in a page's own way, where that saves a request. `ask` returns the change log's position. */
+export const pulseBy = (ask) => (pulse = ask);
+
 async function beat() {
-  const { position } = await (await get(status.dataset.url)).json();
+  const position = await pulse();
   const isDue = ({ at, least, most, position: seen }) => Date.now() - at >= (seen === position ? most : least);
   await Promise.all(
     followers.filter(isDue).map(async (follower) => {
@@ -58,8 +62,9 @@ function showHealth() {
 }
 
 async function keepBeating() {
+  const next = Date.now() + PULSE_MS;
   await beat().catch(() => {}); // It shows as staleness.
-  setTimeout(keepBeating, PULSE_MS);
+  setTimeout(keepBeating, next - Date.now());
 }
 
 setTimeout(keepBeating, PULSE_MS);

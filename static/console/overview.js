@@ -1,6 +1,6 @@
 // The live map. The address holds all of its state: filters, order, view and selection.
 
-import { get, onNews } from "./live.js";
+import { get, pulseBy } from "./live.js";
 import { asText, createMap, near } from "./map.js";
 import { QuakeMarkers } from "./markers.js";
 import { render, sorted } from "./quake-list.js";
@@ -157,5 +157,8 @@ map.on("moveend", () => {
 });
 
 await applyFilters();
-onNews(() => byId("refusal").hidden && update());
+pulseBy(async () => {
+  if (byId("refusal").hidden) await update();
+  return position;
+});
 setInterval(show, 30_000); // "5 min ago" and the order by attention both age.

@@ -94,12 +94,12 @@ def test_the_page_says_when_it_has_gone_stale_and_recovers(console):
     console.clock.install()
     console.goto("/")
     expect(console.locator("#none")).to_contain_text("quakeapp import quakes")
-    console.route("**/pulse/", lambda route: route.abort())
+    console.route("**/map/quakes/*", lambda route: route.abort())
     with console.expect_event("requestfailed"):
         pass
     console.clock.fast_forward(11_000)
     expect(console.locator("#stale")).to_be_visible()
-    console.unroute("**/pulse/")
+    console.unroute("**/map/quakes/*")
     expect(console.locator("#stale")).to_be_hidden()
 
 
