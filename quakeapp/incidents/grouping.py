@@ -73,7 +73,7 @@ def lead(quakes: Sequence[Quake], author: str = "") -> list[int]:
             opened.append(own)
         incident.ends_at = max(incident.ends_at, own.ends_at)
         members.append(Member(quake=quake, incident=incident, leads=True))
-        event = Event.OPENED if incident is own else Event.STRONG_QUAKE
+        event = Event.OPENED if author else Event.STRONG_QUAKE
         entries.append(Entry(incident=incident, time=quake.time, event=event, detail=str(quake), author=author))
     Incident.objects.bulk_create(opened)
     Member.objects.bulk_create(members, update_conflicts=True, unique_fields=["quake"], update_fields=["leads"])
@@ -118,7 +118,8 @@ def reshape(ids: Collection[int], new: Collection[int]) -> dict[Incident, dateti
             news[incident] = incident.started_at
         elif changed:
             news[incident] = before["ends_at"]
-        if "main_id" in changed:
+        # A backfill may come upon the main quake after its aftershocks, which is no turn of events.
+        if "main_id" in changed and incident.main.time > incident.started_at:
             main = incident.main
             entries.append(Entry(incident=incident, time=main.time, event=Event.MAIN_QUAKE, detail=str(main)))
     Incident.objects.bulk_create(news, update_conflicts=True, unique_fields=["id"], update_fields=SHAPE)

@@ -4,9 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from quakeapp.incidents.review import reviewing
+from tests.accessibility import serious_findings
 from tests.incidents.scene import COLLAPSE, UNPLACED, incident_of, report_of, say, strike
-
-expect.set_options(timeout=15_000)
 
 
 @pytest.fixture
@@ -24,10 +23,10 @@ def test_colleagues_changes_appear_without_disturbing_a_note_or_an_open_menu(pag
 
     with reviewing(report.pk, make_user("operator", "bob")) as review:
         review.take("")
-    say("<img src=x> we are trapped in Calistoga", tags=["trapped"])
-    expect(page.locator("#pinned")).to_contain_text("<img src=x> we are trapped in Calistoga")
+    say("<img src=x> we are trapped in Windsor", tags=["trapped"])
+    expect(page.locator("#pinned")).to_contain_text("<img src=x> we are trapped in Windsor")
     expect(page.locator(f"#listed-{report.pk}")).to_contain_text("Checking · bob")
-    expect(page.locator(".towns li").first).to_contain_text("Calistoga")
+    expect(page.locator(".towns li").first).to_contain_text("Windsor")
     expect(page.get_by_role("button", name="Found to be untrue")).to_be_visible()
 
     page.keyboard.type(" its way")
@@ -45,8 +44,8 @@ def test_reports_are_worked_through_by_keyboard(page, incident):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator(f"#listed-{second.pk}")).to_be_focused()
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    for key in ["Tab", "Tab", "Enter"]:
+        page.keyboard.press(key)
     expect(page.locator(f"#listed-{second.pk}")).to_contain_text("Checking · operator")
 
     page.get_by_role("link", name="Dismissed 1").press("Enter")
@@ -79,13 +78,16 @@ def test_a_note_that_cannot_be_sent_is_kept(page, incident):
 
 def test_splitting_joining_and_issuing_a_situation_report_on_a_phone(page, incident):
     strike(60, mag=5.1, place="Napa, CA", lat=38.3, lon=-122.3)
+    strike(70, mag=3.0, p_strong=0.01), strike(80, mag=3.0, p_strong=0.01)
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(incident.get_absolute_url())
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     page.get_by_role("link", name="split or join").click()
-    page.get_by_label("Napa, CA").check()
+    page.locator("[name=quakes]").first.check()
+    page.get_by_label("Napa, CA").click(modifiers=["Shift"])
     page.get_by_role("button", name="Split them off").click()
     expect(page.locator("h1")).to_have_text("M 5.1 Napa, CA")
+    expect(page.locator("#sequence li")).to_have_count(3)
 
     page.get_by_role("link", name="split or join").click()
     page.get_by_role("button", name="Join").click()
@@ -96,3 +98,15 @@ def test_splitting_joining_and_issuing_a_situation_report_on_a_phone(page, incid
     expect(page.locator("#map .position").first).to_be_visible()
     page.emulate_media(media="print")
     expect(page.locator(".masthead")).to_be_hidden()
+
+
+def test_no_page_has_a_serious_accessibility_fault(page, incident):
+    report, board = report_of(say(COLLAPSE, tags=["trapped", "collapse"])), incident.get_absolute_url()
+    page.goto(board)
+    page.get_by_role("button", name="Issue a situation report").click()
+    page.wait_for_url("**/situation/1/")
+    pages = [(board, "light"), (board, "dark"), (page.url, "light"), (report.get_absolute_url(), "dark")]
+    for address, scheme in [*pages, (f"{board}quakes/", "light"), ("/incidents/", "dark")]:
+        page.emulate_media(color_scheme=scheme)
+        page.goto(address)
+        assert serious_findings(page) == [], address

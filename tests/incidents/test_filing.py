@@ -144,3 +144,23 @@ def test_a_batch_of_posts_takes_as_many_queries_as_one(incident):
 
     assert queries_for([1]) == queries_for(range(2, 200))
     assert Report.objects.count() == 199
+
+
+def test_talk_of_an_incident_that_is_over_does_not_pass_for_anothers(incident):
+    say(COLLAPSE)
+    italian = incident_of(strike(5 * DAY, **AMATRICE))
+    say("Half the shops in Petaluma are still in ruins", minutes=5 * DAY + 5)
+    post = say(UNPLACED, minutes=5 * DAY + 5)
+    assert [report.post for report in italian.reports.all()] == [post]
+
+
+def test_posts_that_name_no_place_go_with_those_that_do(incident):
+    strike(1, lat=61.2, lon=-149.9, mag=6.2)
+    score(store([f"House number {n} in Sebastopol has collapsed" for n in range(9)]))
+    assert report_of(say(UNPLACED)).incident == incident
+
+
+def test_a_collapse_is_filed_even_if_its_class_is_in_doubt(incident):
+    post = say(COLLAPSE, p_damage=0.35, tags=["collapse"])
+    say("Woke me from a dead sleep", p_damage=0.35, tags=["casualties"])
+    assert Report.objects.get().post == post

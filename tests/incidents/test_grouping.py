@@ -52,7 +52,7 @@ def test_a_larger_quake_becomes_the_main_one_and_prolongs_the_incident():
     foreshock, main = strike(mag=5.5), strike(2 * DAY, mag=6.4)
     incident = incident_of(foreshock)
     assert (incident.main, incident.ends_at) == (main, main.time + timedelta(hours=72))
-    assert {entry.event for entry in incident.log.all()} == {Event.OPENED, Event.STRONG_QUAKE, Event.MAIN_QUAKE}
+    assert {entry.event for entry in incident.log.all()} == {Event.STRONG_QUAKE, Event.MAIN_QUAKE}
 
 
 @pytest.mark.parametrize("days", [(0, 2, 4), (4, 2, 0), (0, 4, 2)])
@@ -108,7 +108,7 @@ def test_a_join_brings_quakes_reports_and_log_together():
     join(survivor, absorbed, "ada")
     assert set(survivor.quakes()) == {north, south}
     assert report_of(post).incident == survivor
-    assert survivor.log.filter(event=Event.OPENED).count() == 2
+    assert survivor.log.filter(event=Event.STRONG_QUAKE).count() == 2
     with pytest.raises(UserError):
         join(absorbed, survivor, "bob")
 

@@ -42,7 +42,7 @@ def test_reports_can_be_narrowed(client):
     assert listed(client.get(board, {"town": town})) == listed(client.get(board, {"tag": "collapse"})) == [COLLAPSE]
 
 
-@pytest.mark.parametrize("name", ["show", "town", "tag", "q", "order", "page"])
+@pytest.mark.parametrize("name", ["show", "town", "tag", "q", "order", "page", "towns"])
 def test_a_mangled_address_still_gives_the_board(client, name):
     assert client.get(incident_of(strike()).get_absolute_url(), {name: "%'\0"}).status_code == 200
 

@@ -19,11 +19,11 @@ def by_name(incident):
 
 def test_one_report_of_trapped_people_puts_a_town_on_top_until_it_is_closed(operator):
     incident = incident_of(strike())
-    report = report_of(say("A family is stuck under their roof in Calistoga", p_damage=0.2, tags=["trapped"]))
-    assert by_name(incident).index[0] == "Calistoga"
+    report = report_of(say("A family is stuck under their roof in Windsor", p_damage=0.2, tags=["trapped"]))
+    assert by_name(incident).index[0] == "Windsor"
     with reviewing(report.pk, operator) as review:
         review.set_state("closed")
-    assert by_name(incident).index[0] != "Calistoga"
+    assert by_name(incident).index[0] != "Windsor"
 
 
 def test_copies_old_and_dismissed_reports_add_nothing(operator):
@@ -32,7 +32,7 @@ def test_copies_old_and_dismissed_reports_add_nothing(operator):
     say(old)
     say(COLLAPSE)
     say(f"RT @ann: {COLLAPSE}")
-    with reviewing(report_of(say("The school in Calistoga is in ruins")).pk, operator) as review:
+    with reviewing(report_of(say("The school in Windsor is in ruins")).pk, operator) as review:
         review.dismiss("untrue")
     towns = by_name(incident)
     assert towns.loc[towns["reports"] > 0, ["reports", "accounts"]].to_dict("index") == {
@@ -55,3 +55,12 @@ def test_silence_is_noted_only_if_a_source_was_listening():
     assert not by_name(incident)["not_heard_from"].any()
     say("Felt it", p_damage=0)
     assert by_name(incident).at["Santa Rosa", "not_heard_from"]
+
+
+def test_a_cry_for_help_from_a_lightly_shaken_town_lifts_it_only_once_confirmed(operator):
+    incident = incident_of(strike())
+    report = report_of(say("Help, I am stuck in a lift in San Jose", tags=["trapped"]))
+    assert report.is_pinned and by_name(incident).index[0] != "San Jose"
+    with reviewing(report.pk, operator) as review:
+        review.confirm()
+    assert by_name(incident).index[0] == "San Jose"

@@ -75,7 +75,7 @@ def test_a_deletion_blanks_the_report_and_the_situation_report(client, incident)
     assert not Sighting.objects.exists() and not Report.objects.standing()
     for page in (address, report.get_absolute_url()):
         text = client.get(page).text
-        assert "chimney" not in text and "38.232," not in text and "Its author has deleted this post." in text
+        assert "chimney" not in text and "38.232," not in text and "has been erased" in text
 
 
 def test_another_authors_copy_then_stands_for_the_report(client, incident):

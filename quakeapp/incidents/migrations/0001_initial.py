@@ -224,7 +224,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("opened", "Incident opened for %(detail)s."),
-                            ("strong_quake", "Another quake that may have done damage: %(detail)s."),
+                            ("strong_quake", "A quake that may have done damage: %(detail)s."),
                             ("main_quake", "The main quake is now %(detail)s."),
                             ("joined", "Joined with the incident of %(detail)s."),
                             ("split", "Split from the incident of %(detail)s."),

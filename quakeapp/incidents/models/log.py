@@ -11,7 +11,7 @@ class Event(models.TextChoices):
     """Each label is the entry's sentence, which its `detail` completes in the reader's language."""
 
     OPENED = "opened", _("Incident opened for %(detail)s.")
-    STRONG_QUAKE = "strong_quake", _("Another quake that may have done damage: %(detail)s.")
+    STRONG_QUAKE = "strong_quake", _("A quake that may have done damage: %(detail)s.")
     MAIN_QUAKE = "main_quake", _("The main quake is now %(detail)s.")
     JOINED = "joined", _("Joined with the incident of %(detail)s.")
     SPLIT = "split", _("Split from the incident of %(detail)s.")

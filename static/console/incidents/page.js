@@ -60,7 +60,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function followNews() {
   const mine = turn;
   const { page } = await load(location.href);
-  if (Date.now() - aimedAt < AIMING_MS) await pause(AIMING_MS);
+  for (let waits = 0; waits < 3 && Date.now() - aimedAt < AIMING_MS; waits++) await pause(AIMING_MS);
   // What the operator has done meanwhile brought a newer page, and the next round brings the rest.
   if (mine === turn) show(page);
 }
