@@ -73,7 +73,7 @@ class Grid:
         east = (np.asarray(lon, dtype=float) - self.lon + 180) % 360 - 180
         return np.array([(np.asarray(lat, dtype=float) - self.lat) / CELL_DEGREES, east / self.width]) + self.reach
 
-    def count(self, points: pd.DataFrame, weights: ArrayLike | None = None) -> np.ndarray:
+    def count(self, points: pd.DataFrame, weights: pd.Series | None = None) -> np.ndarray:
         edges = np.arange(2 * self.reach + 2) - 0.5
         return np.histogram2d(*self.position(points["lat"], points["lon"]), bins=edges, weights=weights)[0]
 

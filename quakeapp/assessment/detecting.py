@@ -3,11 +3,12 @@
 Alarms need only a post's text and time, so they do not wait for it to be scored.
 """
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from itertools import islice
 
 import pandas as pd
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
 
@@ -22,6 +23,9 @@ from quakeapp.quakes.models import Quake
 
 READER = "detection"
 KINDS = [Kind.POSTS, Kind.COVERAGE, Kind.SCORED, Kind.QUAKES]
+# This many cries in this time is loud.
+LOUD, LOUDNESS_TIME = 20, timedelta(seconds=5)
+MOST_COUNTED = 1000
 # The text comes first.
 HEARD = {"text": str, "created_at": TIME, "author": str, "sources": object}
 LOCATED = dict.fromkeys(["lat", "lon", *(f"description__home_{part}" for part in ["lat", "lon", "town"])], float)
@@ -67,29 +71,39 @@ def _catch_up(changes: Sequence[Change]) -> None:
     Change.objects.append(Kind.DETECTED, changed, mode, now)
 
 
-def _cries(posts: QuerySet[Post], columns: dict[str, object] = HEARD) -> pd.DataFrame:
+def _cries(posts: QuerySet[Post], columns: Mapping[str, object] = HEARD, most: int | None = None) -> pd.DataFrame:
     short = posts.filter(LessThanOrEqual(Length("text"), detection.LONGEST_CRY), repost_of="")
     rows = short.order_by("created_at", "pk").values_list(*columns).iterator()
-    frame = frame_of([row for row in rows if detection.is_cry(row[0])], columns)
-    frame = frame.rename(columns=lambda name: name.removeprefix("description__").replace("created_at", "time"))
-    return detection.independent(frame)
+    frame = frame_of(list(islice((row for row in rows if detection.is_cry(row[0])), most)), dict(columns))
+    return frame.rename(columns=lambda name: name.removeprefix("description__").replace("created_at", "time"))
 
 
 def _alarms_around(times: pd.Series) -> list[Alarm]:
     alarms = []
     for _, near in times.groupby((times.diff() > USUAL).cumsum()):
         start, end = near.iloc[0], near.iloc[-1] + max(WINDOWS)
+        if Detection.objects.filter(detected_at__range=(near.iloc[-1] - ONE_EVENT, start)).exists():
+            continue
+        posts = _sample(start, end)
         # The short baseline is cheap to read, and nearly always settles the matter.
-        recent = _by_source(start - max(WINDOWS) - RECENT, end)
+        recent = _by_source(posts, start - max(WINDOWS) - RECENT, end)
         if any(detection.surges(*source, [RECENT], start) for source in recent):
-            usual = _by_source(start - max(WINDOWS) - USUAL, end)
+            usual = _by_source(posts, start - max(WINDOWS) - USUAL, end)
             alarms += [alarm for source in usual for alarm in detection.alarms(*source, start)]
     return sorted(alarms, key=lambda alarm: alarm.detected_at)
 
 
-def _by_source(start: datetime, end: datetime) -> list[tuple[pd.Series, pd.DataFrame]]:
+def _sample(start: datetime, end: datetime) -> QuerySet[Post]:
+    """All posts, unless cries already pour in: a new shock then shows as plainly in a share of them."""
+    if end - start > RECENT:
+        return Post.objects.all()
+    just_before = _cries(Post.objects.filter(created_at__range=(start - LOUDNESS_TIME, start)))
+    return Post.objects.alias(turn=F("pk") % (1 + len(just_before) // LOUD)).filter(turn=0)
+
+
+def _by_source(posts: QuerySet[Post], start: datetime, end: datetime) -> list[tuple[pd.Series, pd.DataFrame]]:
     """The times of each source's cries, and its coverage. Apart, or switching a source on would look like a burst."""
-    cries = _cries(Post.objects.filter(created_at__range=(start, end)))
+    cries = detection.independent(_cries(posts.filter(created_at__range=(start, end))))
     if len(cries) < min(WINDOWS.values()):
         return []
     types = {"source": int, "start": TIME, "end": TIME}
@@ -112,7 +126,7 @@ def _record(alarm: Alarm, mode: str) -> int:
 def _describe(found: Detection) -> bool:
     """Bring its count, area and quake up to date, and say whether any changed."""
     first_minutes = Post.objects.filter(created_at__range=(found.started_at, found.detected_at + FIRST_MINUTES))
-    burst = _cries(first_minutes, HEARD | LOCATED)
+    burst = detection.independent(_cries(first_minutes, HEARD | LOCATED, MOST_COUNTED))
     area = detection.likely_area(burst)
     possible = Quake.objects.assessable().filter(time__range=(found.started_at - ONE_EVENT, found.detected_at))
     quake = detection.cause(area, quake_frame(possible, pk=int).set_index("pk"))

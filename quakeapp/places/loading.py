@@ -3,7 +3,7 @@ import logging
 from django.db import transaction
 
 from quakeapp.places.models import Country, Town
-from quakeapp.runtime.database import copy_rows, lock_until_commit
+from quakeapp.runtime.database import copy_rows, lock_until_commit, refresh_statistics
 
 logger = logging.getLogger(__name__)
 
@@ -24,3 +24,4 @@ def load_gazetteer() -> None:
     towns = geonames.towns()[["name", "country", "population", "timezone", "lat", "lon"]]
     columns = ["id", "name", "country_id", "population", "timezone", "lat", "lon"]
     copy_rows(Town._meta.db_table, columns, towns.itertuples(name=None))
+    refresh_statistics()

@@ -21,7 +21,12 @@ class Migration(migrations.Migration):
                 ("lon", models.FloatField(null=True, verbose_name="longitude")),
                 ("radius_km", models.FloatField(null=True)),
                 ("place", models.CharField(blank=True)),
-                ("posts", models.IntegerField(help_text="Independent eyewitness posts in the burst's first minutes.")),
+                (
+                    "posts",
+                    models.IntegerField(
+                        help_text="Independent eyewitness posts in the burst's first minutes, up to 1,000."
+                    ),
+                ),
                 ("mode", models.CharField(choices=[("live", "Live"), ("backfill", "Backfill"), ("replay", "Replay")])),
                 (
                     "quake",

@@ -21,7 +21,7 @@ class Detection(models.Model):
     lon = models.FloatField("longitude", null=True)
     radius_km = models.FloatField(null=True)
     place = models.CharField(blank=True)
-    posts = models.IntegerField(help_text="Independent eyewitness posts in the burst's first minutes.")
+    posts = models.IntegerField(help_text="Independent eyewitness posts in the burst's first minutes, up to 1,000.")
     mode = models.CharField(choices=Mode)
     quake = models.ForeignKey(Quake, models.PROTECT, null=True, related_name="detections")
 
