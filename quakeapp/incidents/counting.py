@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -58,7 +59,7 @@ def recount(report_ids: Collection[int]) -> set[int]:
     """Returns those that changed."""
     if not report_ids:
         return set()
-    values = {"ids": list(report_ids), "memory": MEMORY, "confirmed": Verdict.CONFIRMED.value, "trapped": TRAPPED}
+    values: dict[str, Any] = {"memory": MEMORY, "confirmed": Verdict.CONFIRMED.value, "trapped": TRAPPED}
     with connection.cursor() as cursor:
-        cursor.execute(RECOUNT, values)
+        cursor.execute(RECOUNT, values | {"ids": list(report_ids)})
         return {pk for (pk,) in cursor.fetchall()}

@@ -43,7 +43,9 @@ class JoinForm(forms.Form):
 
 
 class SplitForm(forms.Form):
-    quakes = forms.ModelMultipleChoiceField(None, required=False, error_messages={"invalid_choice": GONE})
+    quakes = forms.ModelMultipleChoiceField(
+        Quake.objects.none(), required=False, error_messages={"invalid_choice": GONE}
+    )
 
     def __init__(self, data: Any, incident: Incident) -> None:
         super().__init__(data)

@@ -8,7 +8,6 @@ from quakeapp.console.access import for_operators
 from quakeapp.console.incidents import drawing
 from quakeapp.console.incidents.shared import get_incident, may_arrange
 from quakeapp.incidents.models import Situation
-from quakeapp.incidents.privacy import mask_phone_numbers
 
 
 @may_arrange
@@ -26,20 +25,17 @@ def situation(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     facts = situation.facts
     for quake in [facts["main"], *facts["largest"]]:
         quake["time"] = datetime.fromisoformat(quake["time"])
-    quotes = [
-        {"quote": quote, "text": mask_phone_numbers(quote.post.text) if quote.post else ""}
-        for quote in situation.quotes.select_related("post").order_by("pk")
-    ]
+    quotes = situation.quotes.select_related("post").order_by("pk")
     context = {
         "situation": situation,
         "facts": facts,
         "assessment": situation.assessment,
-        "trapped": [each for each in quotes if each["quote"].is_pinned],
-        "others": [each for each in quotes if not each["quote"].is_pinned],
+        "trapped": [quote for quote in quotes if quote.is_pinned],
+        "others": [quote for quote in quotes if not quote.is_pinned],
         "later": Situation.objects.of(get_incident(pk)).filter(issued_at__gt=situation.issued_at).defer("facts").last(),
         "marks": {
             "epicentre": {field: facts["main"][field] for field in ["name", "lat", "lon"]},
-            "towns": drawing.town_marks([*facts["towns"]["first"], *facts["towns"]["not_heard_from"]]),
+            "towns": drawing.town_marks(facts["towns"]["first"]),
             "cells": facts["cells"],
         },
     }

@@ -8,6 +8,7 @@ from django.utils import timezone
 from quakeapp.assessment.models import Assessment
 from quakeapp.incidents.models.incidents import Incident
 from quakeapp.incidents.models.reports import PlacedBy, Report, State, Verdict
+from quakeapp.incidents.privacy import mask_phone_numbers
 from quakeapp.posts.models import Post
 from quakeapp.quakes.models import Quake
 
@@ -65,3 +66,7 @@ class Quote(models.Model):
 
     def __str__(self) -> str:
         return f"Report {self.report_id} in situation report {self.situation_id}"
+
+    @property
+    def text(self) -> str:
+        return mask_phone_numbers(self.post.text) if self.post else ""
