@@ -1,6 +1,7 @@
 """Records what an annotator says. Giving an answer twice changes nothing, so the page can always retry."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -16,6 +17,11 @@ class RefusedError(Exception):
     """The answer cannot count. The message tells the annotator why."""
 
 
+class Refusal(TypedDict):
+    item: int
+    reason: str
+
+
 @dataclass(kw_only=True)
 class Answer:
     item: int
@@ -26,8 +32,30 @@ class Answer:
     guidelines_version: int | None = None
 
 
-def record(seat: Seat, answer: Answer) -> None:
-    """The caller holds the campaign's lock."""
+def record(seat: Seat, answers: list[Answer]) -> list[Refusal]:
+    """Save the answers in order. The caller holds the campaign's lock, and deals next, which ends their leases."""
+    refusals = []
+    for answer in answers:
+        try:
+            _save(seat, answer)
+        except RefusedError as error:
+            refusals.append(Refusal(item=answer.item, reason=str(error)))
+    settle(seat.campaign, [answer.item for answer in answers])
+    return refusals
+
+
+def recent_votes(seat: Seat) -> QuerySet[Vote]:
+    """The votes that the annotator may still revise, latest first."""
+    votes = Vote.objects.filter(annotator=seat.annotator_id, item__campaign=seat.campaign_id)
+    return votes.exclude(item__state=Item.State.ERASED).order_by("-pk")[:RECENT]
+
+
+def offer_skipped_again(seat: Seat) -> None:
+    Skip.objects.filter(annotator=seat.annotator_id, item__campaign=seat.campaign_id).delete()
+    Seat.objects.filter(pk=seat.pk).rewind()
+
+
+def _save(seat: Seat, answer: Answer) -> None:
     if seat.campaign.is_archived:
         raise RefusedError(_("The campaign has been archived."))
     standing = queue.standing(seat, answer.item)
@@ -38,7 +66,6 @@ def record(seat: Seat, answer: Answer) -> None:
     match answer.action:
         case "undo":
             _undo(seat, answer.item, has_voted=bool(standing["my_label"]))
-            return
         case "skip":
             Skip.objects.get_or_create(**mine)
         case "flag":
@@ -53,19 +80,6 @@ def record(seat: Seat, answer: Answer) -> None:
             )
         case _:
             raise RefusedError(_("Your hold on the post ran out, and it went to someone else."))
-    queue.release(seat, answer.item)
-    settle(seat.campaign, [answer.item])
-
-
-def recent_votes(seat: Seat) -> QuerySet[Vote]:
-    """The votes that the annotator may still revise, latest first."""
-    votes = Vote.objects.filter(annotator=seat.annotator_id, item__campaign=seat.campaign_id)
-    return votes.exclude(item__state=Item.State.ERASED).order_by("-pk")[:RECENT]
-
-
-def offer_skipped_again(seat: Seat) -> None:
-    Skip.objects.filter(annotator=seat.annotator_id, item__campaign=seat.campaign_id).delete()
-    Seat.objects.filter(pk=seat.pk).rewind()
 
 
 def _own_recent_vote(seat: Seat, item_id: int) -> QuerySet[Vote]:
@@ -82,5 +96,4 @@ def _undo(seat: Seat, item_id: int, has_voted: bool) -> None:
     skips, _ = Skip.objects.filter(item=item_id, annotator=seat.annotator_id).delete()
     flags, _ = Flag.objects.filter(item=item_id, annotator=seat.annotator_id).delete()
     if has_voted or skips or flags:
-        settle(seat.campaign, [item_id])
         queue.hand_back(seat, item_id)

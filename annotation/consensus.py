@@ -30,7 +30,7 @@ WITH verdict AS (
         SELECT coalesce(sum(n), 0) AS total, max(n) AS most, (array_agg(label ORDER BY n DESC))[1] AS favourite
         FROM (SELECT label, count(*) AS n FROM annotation_vote WHERE item_id = item.id GROUP BY label) counts
     ) votes
-    WHERE item.id = ANY(%(items)s) AND item.state NOT IN ('copy', 'erased')
+    WHERE item.id = ANY(%(items)s) AND item.campaign_id = %(campaign)s AND item.state NOT IN ('copy', 'erased')
 ), copies AS (
     UPDATE annotation_item item SET label = verdict.label FROM verdict
     WHERE item.fingerprint = verdict.fingerprint AND item.campaign_id = %(campaign)s AND item.state = 'copy'

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from annotation import answers, queue
 from annotation.forms import AnswerForm
-from annotation.models import Annotator, Campaign, Label, Seat, Vote
+from annotation.models import Campaign, Label, Seat, Vote
 from annotation.progress import progress_of, why_empty
 from annotation.records import MAX_NOTE
 
@@ -65,15 +65,10 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
     """Save the answers, in order, and reply with those refused and the posts to label next."""
-    refused = []
     given = _parse_answers(request)
     with transaction.atomic():
         seat = _take_seat(request, pk)
-        for each in given:
-            try:
-                answers.record(seat, each)
-            except answers.RefusedError as error:
-                refused.append({"item": each.item, "reason": str(error)})
+        refused = answers.record(seat, given)
         hand = _hand(seat)
     return JsonResponse({"refused": refused, **hand})
 
@@ -97,13 +92,9 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 def _take_seat(request: HttpRequest, pk: int) -> Seat:
     """Also takes the campaign's lock."""
     try:
-        campaign = Campaign.objects.open_to(request.user).lock(pk)
+        return queue.seat_of(request.user, Campaign.objects.open_to(request.user).lock(pk))
     except Campaign.DoesNotExist:
         raise Http404 from None
-    try:
-        return campaign.seats.get(annotator__user=request.user.pk)
-    except Seat.DoesNotExist:
-        return campaign.seats.get_or_create(annotator=Annotator.objects.for_user(request.user))[0]
 
 
 def _hand(seat: Seat) -> dict[str, Any]:

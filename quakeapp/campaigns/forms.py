@@ -70,7 +70,7 @@ class SourceForm(forms.Form):
     quake = forms.CharField(
         label=_("Quake"),
         required=False,
-        help_text=_("Its catalogue id. Takes posts from the 72 hours after it."),
+        help_text=_("Its catalogue id. Takes posts from its aftermath, 72 hours by default."),
         widget=forms.TextInput({"list": "quakes", "autocomplete": "off"}),
     )
     words = forms.CharField(label=_("With any of the words"), required=False, max_length=500)

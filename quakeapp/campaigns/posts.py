@@ -1,9 +1,9 @@
 """Stored posts into campaigns, and out again when their authors delete them."""
 
 from collections import Counter
-from datetime import timedelta
 from itertools import islice
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -14,13 +14,11 @@ from annotation.records import CorpusRecord
 from quakeapp.posts.models import Post
 from quakeapp.quakes.models import Quake
 
-# Most reports of damage come a day or more after the shock.
-AFTERMATH = timedelta(hours=72)
 CORRECTIONS = "Sent by operators"
 
 
 def after(quake: Quake) -> QuerySet[Post]:
-    return Post.objects.filter(created_at__gt=quake.time, created_at__lte=quake.time + AFTERMATH)
+    return Post.objects.filter(created_at__gt=quake.time, created_at__lte=quake.time + settings.AFTERMATH)
 
 
 def event_name(quake: Quake) -> str:

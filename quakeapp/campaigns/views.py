@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.db.models import Exists, OuterRef, QuerySet
@@ -18,6 +19,7 @@ from annotation.forms import ItemFilter
 from annotation.models import Campaign
 from annotation.models.campaigns import DEFAULT_GUIDELINES
 from modeling.errors import UserError
+from quakeapp.accounts.models import audit
 from quakeapp.campaigns import files, posts
 from quakeapp.campaigns.forms import CampaignForm, SendForm, SourceForm
 from quakeapp.posts.models import Coverage
@@ -59,6 +61,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     initial = {"guidelines": campaign.current_guidelines().text}
     form = CampaignForm(request.POST or None, instance=Campaign.objects.get(pk=pk), initial=initial)
     if form.is_valid():
+        audit(request.user, "changed a campaign", campaign, ", ".join(form.changed_data))
         messages.success(request, _("Settings saved."))
         return redirect(form.save())
     return render(request, "campaigns/edit.html", {"campaign": campaign, "form": form})
@@ -70,6 +73,7 @@ def export(request: HttpRequest, pk: int, format: str) -> StreamingHttpResponse:
     campaign = get_object_or_404(Campaign, pk=pk)
     lines = files.export_lines(ItemFilter(request.GET).apply(campaign.items.all()), format, "ids_only" in request.GET)
     disposition = content_disposition_header(True, f"{slugify(campaign.name) or 'corpus'}.{format}")
+    audit(request.user, "exported the corpus", campaign, request.GET.urlencode())
     # Every piece is compressed and sent by itself, so single lines would be slow.
     pieces = iter(lambda: "".join(islice(lines, 1000)), "")
     return StreamingHttpResponse(pieces, CONTENT_TYPES[format], headers={"Content-Disposition": disposition})
@@ -98,6 +102,7 @@ def _fill(request: HttpRequest, campaign: Campaign, source: SourceForm) -> bool:
     else:
         counts = posts.add_posts(campaign, source.posts(), source.event_name(), source.cleaned_data["limit"])
     if is_read or counts["added"]:
+        audit(request.user, "added posts to a campaign", campaign, f"{counts['added']} posts")
         summary = _("Added %(added)d posts, updated %(updated)d, skipped %(skipped)d and rejected %(rejected)d.")
         messages.add_message(request, messages.WARNING if counts["rejected"] else messages.SUCCESS, summary % counts)
     return is_read
@@ -124,5 +129,5 @@ def _import_upload(request: HttpRequest, campaign: Campaign, source: SourceForm,
 
 def _quakes_with_posts() -> QuerySet[Quake]:
     """The largest quakes after which a source was listening."""
-    listening = Coverage.objects.filter(start__lte=OuterRef("time") + posts.AFTERMATH, end__gte=OuterRef("time"))
+    listening = Coverage.objects.filter(start__lte=OuterRef("time") + settings.AFTERMATH, end__gte=OuterRef("time"))
     return Quake.objects.assessable().filter(Exists(listening)).order_by("-mag")[:100]

@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.filling import add_records
+from annotation.filling import add_records, refresh_statistics
 from annotation.models import Campaign, Item, Lease, Seat, Vote
 from tests.annotation.helpers import Labeller, make_campaign, record
 
@@ -23,6 +23,7 @@ def expire_leases():
 def test_twenty_concurrent_clients_leave_three_votes_from_three_people_on_each_item(team, monkeypatch):
     monkeypatch.setitem(connection.settings_dict, "CONN_MAX_AGE", None)
     campaign = make_campaign(2000)
+    refresh_statistics()
 
     def work(person):
         try:

@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from annotation.models import Campaign, Item
 from modeling.errors import UserError
+from quakeapp.accounts.models import audit
 from quakeapp.campaigns.files import export_lines
 from quakeapp.connectors.output import FORMATS
 
@@ -23,5 +24,6 @@ class Command(BaseCommand):
             if campaign not in names:
                 raise UserError(f"There is no campaign {campaign!r}; there are: {', '.join(names) or 'none'}.")
             items = items.filter(campaign__name=campaign)
+        audit(None, "exported the corpus", campaign or "every campaign")
         for line in export_lines(items, format, ids_only):
             self.stdout.write(line)
