@@ -112,7 +112,9 @@ def jetstream(events: int) -> None:
         subprocess.run([sys.executable, "-m", "quakeapp", "shell", "-v0", "-c", only_this], check=True)
         print(f"{events:,} Jetstream events", flush=True)
         reader = start("listen")
-        done.wait()
+        while not done.wait(1):
+            if reader.poll() is not None:
+                sys.exit("The reader failed.")
         reader.send_signal(signal.SIGTERM)
         reader.wait()
     # Less the second for which the reader backs off.

@@ -29,7 +29,7 @@ class FeedAdmin(admin.ModelAdmin):
         return False
 
     def state(self, feed: Feed) -> str:
-        return feed.health.label
+        return str(feed.health.label)
 
     def save_model(self, request: HttpRequest, obj: Feed, form: ModelForm, change: bool) -> None:
         # Not the whole row: its reader is moving the cursor meanwhile.
@@ -50,6 +50,10 @@ class RetentionAdmin(admin.ModelAdmin):
         "from the labelled corpus too; votes and assessments stay. Save it empty to keep posts for ever."
     )
     fieldsets = [(None, {"fields": ["days"], "description": explanation})]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        context = {"title": "How long should posts be kept?", "show_save_and_add_another": False}
+        return super().add_view(request, form_url, context)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and not Retention.objects.exists()

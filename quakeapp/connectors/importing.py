@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from modeling.errors import UserError
 from quakeapp.changes.models import Mode
+from quakeapp.connectors import values
 from quakeapp.connectors.conventions import Conventions
 from quakeapp.connectors.coverage import Activity, Interval
 from quakeapp.connectors.files import InputFile, Reject
@@ -128,7 +129,7 @@ class PostImport(Import):
 
 def source_name(file_name: str, posts: Sequence[PostRecord]) -> str:
     """The file's name, numbered if another archive has it. One that holds the same first posts is the same."""
-    stem = Path(file_name.removesuffix(".gz")).stem
+    stem = values.text(Path(file_name.removesuffix(".gz")).stem)
     first = posts[:20]
     for name in (stem if number == 1 else f"{stem} ({number})" for number in count(1)):
         if not (source := Source.objects.filter(name=name).first()):

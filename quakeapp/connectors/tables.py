@@ -124,7 +124,7 @@ class Table:
             range(len(top)), key=lambda index: self._likeness(re.split(f"[{SEPARATORS}]", top[index], maxsplit=999))
         )
         try:
-            separator = csv.Sniffer().sniff(top[start].replace('"', ""), SEPARATORS).delimiter
+            separator = csv.Sniffer().sniff(top[start][:2000], SEPARATORS).delimiter
         except csv.Error:
             # A single column, in whose cells a comma is just a comma.
             separator = "\x1f"

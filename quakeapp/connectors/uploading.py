@@ -1,6 +1,9 @@
 """Previews and imports the files that are uploaded in the admin."""
 
+import logging
 from typing import Any
+
+from django.db import OperationalError
 
 from modeling.errors import UserError
 from quakeapp.connectors.conventions import Conventions
@@ -12,6 +15,8 @@ from quakeapp.connectors.reading import Reading, Report
 from quakeapp.posts.records import PostRecord
 from quakeapp.quakes.records import CellRecord, QuakeRecord
 from quakeapp.runtime.database import session_lock
+
+logger = logging.getLogger(__name__)
 
 SHOWN, TRIED = 10, 1000
 SHOWN_FIELDS: dict[type, tuple[str, ...]] = {
@@ -45,7 +50,8 @@ def preview(upload: Upload) -> dict[str, Any]:
             records = [record for record in reading.records(limit=TRIED) if type(record) in SHOWN_FIELDS]
     except UserError as error:
         report.error = str(error)
-    columns = SHOWN_FIELDS[type(records[0])] if records else ()
+    fields = SHOWN_FIELDS[type(records[0])] if records else ()
+    columns = [name for name in fields if any(getattr(record, name) not in (None, "") for record in records)]
     rows = [[getattr(record, name) for name in columns] for record in records[:SHOWN]]
     return {"report": report.as_json(), "columns": [name.replace("_", " ") for name in columns], "rows": rows}
 
@@ -64,7 +70,12 @@ def _import(upload: Upload) -> Report:
         job = job_for(upload)
         with upload.file.open("rb") as stored:
             report = job.read(InputFile(upload.name, stored, upload.options["encoding"]))
-    except (UserError, OSError) as error:
+        job.finish()
+    except UserError as error:
         return Report(upload.name, error=str(error))
-    job.finish()
+    except OperationalError:
+        raise  # The database is at fault, not the file, which stays queued.
+    except Exception:
+        logger.exception("The upload %s failed.", upload.pk)
+        return Report(upload.name, error="The import broke off with an error; the server's log has the details.")
     return report

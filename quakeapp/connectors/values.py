@@ -54,6 +54,11 @@ def label(cell: Any) -> str:
     return "" if value in ("NULL", "null", "NaN", "nan", "#N/A", "\\N") else value
 
 
+def handle(cell: Any) -> str:
+    """An author's name, short enough to be indexed."""
+    return label(cell)[:MAX_ID]
+
+
 def identifier(cell: Any) -> str:
     value = label(cell)
     if not value.isdecimal():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from enum import IntEnum
+from typing import Any
 
 from django.db import connection
 
@@ -14,7 +15,7 @@ from quakeapp.quakes.records import QuakeRecord
 
 EMSC_ID = re.compile(r"\d{8}_\d{7}")
 # Another agency's origin within all three of these is the same event.
-SAME_WITHIN = {"time": timedelta(seconds=16), "metres": 100_000, "mag": 1.0}
+SAME_WITHIN: dict[str, Any] = {"time": timedelta(seconds=16), "metres": 100_000, "mag": 1.0}
 NEARBY = """
     SELECT report.number - 1, quake.id, quake.code
     FROM unnest(%(times)s::timestamptz[], %(lats)s::float[], %(lons)s::float[], %(mags)s::float[], %(codes)s::text[])

@@ -43,7 +43,8 @@ def store_reports(records: Sequence[QuakeRecord], mode: str, now: datetime) -> C
     stored = Quake.objects.filter(pk__any=list(quake_ids.values())).values_list("pk", "code", *CONTENT)
     contents = {row[0]: row[1:] for row in stored}
     seen = set(quake_ids)
-    new, known = [], []
+    new: list[QuakeRecord] = []
+    known: list[QuakeRecord] = []
     for record in records:
         ids = {quake_ids.get(code) for code in codes_of(record)}
         # Feeds and files mostly repeat what is stored, which is told without building a model.

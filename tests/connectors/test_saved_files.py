@@ -67,6 +67,7 @@ SAVED = {
     "semicolons and decimal commas": "sep=;\n" + separated(";").replace(".", ","),
     "title and empty rows": "Posts, April\n\n" + CLEAN.replace("\n2,", "\n\n,,,,\n2,"),
     "synonyms": CLEAN.replace("id,created_at,text,lat,lon", "Tweet ID, Timestamp, Full Text , LATITUDE, Lng"),
+    "a comma in a column's name": separated(";").replace("lon\n", 'lon;"a, b"\n').replace("73\n", "73;\n") + ";",
     "hemispheres": CLEAN.replace("-0.95,-80.73", "0.95°S,80.73 W"),
     "null": CLEAN.replace(",,\n", ",NULL,NaN\n"),
     "entities and nul": CLEAN.replace("ñ", "&ntilde;").replace("miedo", "miedo\0"),

@@ -16,7 +16,7 @@ COLUMNS = {
     "lat": ("latitude",),
     "lon": ("longitude",),
 }
-BOX = re.compile(r"UTM:\s*\((\w+ \d+ \d+ (1000|10000))\)", re.IGNORECASE)
+BOX = re.compile(r"UTM:\s*\((\d\d?[A-Z] \d{1,7} \d{1,7} (1000|10000))\)", re.IGNORECASE)
 KM_PER_DEGREE = 111.2
 
 

@@ -42,7 +42,7 @@ def parse(status: Row, conventions: Conventions) -> PostRecord:
     # A status's id is local to one server, while its uri is the same on all.
     uri, account, original = values.identifier(status["uri"]), status["account"], status.get("reblog")
     shown = original or status
-    author = values.text(account["acct"])
+    author = values.handle(account["acct"])
     fields = [each for each in account.get("fields") or () if values.text(each["name"]).lower() in LOCATION_FIELDS]
     return PostRecord(
         network=NETWORK,

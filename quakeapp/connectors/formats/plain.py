@@ -60,7 +60,7 @@ def parse(row: Row, conventions: Conventions) -> PostRecord:
         created_at=created_at,
         # An export's entities were resolved when its posts came in.
         text=values.text(row.get("text")) if is_export(row) else values.post_text(row.get("text")),
-        author=values.label(row.get("user")),
+        author=values.handle(row.get("user")),
         author_location=values.label(row.get("user_location")),
         lat=lat,
         lon=lon,

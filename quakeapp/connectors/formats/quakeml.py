@@ -31,7 +31,7 @@ class _Events(TreeBuilder):
         self.open: list[Element] = []
         self.finished: list[Element] = []
 
-    def start(self, tag: str, attrs: dict[str, str]) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attrs: dict[str, str]) -> Element:
         if len(self.open) == MAX_DEPTH:
             raise ParseError(f"nested beyond the limit of {MAX_DEPTH} levels")
         self.open.append(super().start(tag.rpartition("}")[2], attrs))

@@ -53,7 +53,7 @@ def parse(tweet: Row, conventions: Conventions) -> PostRecord | PostDeletion | N
         id=tweet_id,
         created_at=conventions.optional_time(tweet.get("created_at")) or time_of(tweet_id),
         text=values.post_text(text),
-        author=values.text(user.get("screen_name") or user.get("id_str")),
+        author=values.handle(user.get("screen_name") or user.get("id_str")),
         author_location=values.text(user.get("location")),
         lat=lat,
         lon=lon,

@@ -53,7 +53,7 @@ def parse(reply: Row, conventions: Conventions) -> list[PostRecord | PostDeletio
         id=tweet_id,
         created_at=conventions.optional_time(tweet.get("created_at")) or twitter.time_of(tweet_id),
         text=values.post_text(text),
-        author=values.text(author.get("username") or tweet.get("author_id")),
+        author=values.handle(author.get("username") or tweet.get("author_id")),
         author_location=values.text(author.get("location")),
         lat=lat,
         lon=lon,

@@ -40,7 +40,8 @@ def halves(start: datetime, end: datetime) -> list[tuple[datetime, datetime]]:
     return [(middle, end), (start, middle)]
 
 
-def read_reply(response: httpx.Response) -> list[QuakeNews]:
+def read_reply(response: httpx.Response) -> list[Any]:
+    """The records of a reply, read as a file of the same content would be."""
     if http.checked(response).status_code == 204:
         return []
     file = InputFile(f"The reply of {response.url.host}", io.BytesIO(response.content), "utf-8")

@@ -25,7 +25,7 @@ SOONEST_CHECK, LATEST_CHECK = timedelta(minutes=10), timedelta(days=7)
 
 
 class MastodonListener(PostListener):
-    # With the default keywords, a round takes two thirds of the 300 requests allowed in five minutes.
+    # With the default keywords, rounds take over half of the 300 requests allowed in five minutes.
     interval = 30
     longest_backoff = 300
 

@@ -18,7 +18,6 @@ from quakeapp.connectors.records import QuakeWithdrawal
 from quakeapp.connectors.saving import QuakeNews, save_quakes
 from quakeapp.quakes.cells import store_cells
 from quakeapp.quakes.models import Quake
-from quakeapp.quakes.records import CellRecord
 
 FEED = "/earthquakes/feed/v1.0/summary/all_hour.geojson"
 COUNT = "/fdsnws/event/1/count"
@@ -50,6 +49,8 @@ def lacking_cells() -> QuerySet[Quake]:
 
 
 def fetch_cells(client: httpx.Client, quake: Quake) -> None:
+    # Noted first, so that a quake whose reply keeps failing does not hold up the others.
+    check, _ = CellCheck.objects.update_or_create(quake=quake, defaults={"felt": 0, "checked_at": timezone.now()})
     response = client.get(QUERY, params={"format": "geojson", "eventid": quake.code})
     if response.status_code == 409:
         save_news([QuakeWithdrawal(ids=(quake.code,))])
@@ -58,9 +59,9 @@ def fetch_cells(client: httpx.Client, quake: Quake) -> None:
             # By its path alone: a reply must not send us to another host.
             reply = client.get(httpx.URL(address).path)
             if reply.status_code != 404:
-                cells = [cell for cell in read_reply(reply) if isinstance(cell, CellRecord)]
-                store_cells(quake, cells, Mode.BACKFILL, timezone.now())
-    CellCheck.objects.update_or_create(quake=quake, defaults={"felt": quake.felt, "checked_at": timezone.now()})
+                store_cells(quake, read_reply(reply), Mode.BACKFILL, timezone.now())
+    check.felt = quake.felt or 0
+    check.save()
 
 
 class UsgsListener(Listener):

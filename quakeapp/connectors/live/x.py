@@ -146,7 +146,11 @@ class XListener(PostListener):
             while page is not None:
                 self.check_cap()
                 query = FIELDS | period | page | {"query": rule, "max_results": "100"}
-                reply = http.checked(client.get(SEARCH, params=query)).json()
+                response = client.get(SEARCH, params=query)
+                if response.status_code in (400, 402, 403):
+                    # Asking again would not help, so the break stays uncovered.
+                    self.note_progress(self.feed.read_up_to, gap=None)
+                reply = http.checked(response).json()
                 self.store([reply])
                 self.write()
                 page = {"next_token": token} if (token := reply["meta"].get("next_token")) else None

@@ -77,7 +77,7 @@ class Feed(models.Model):
 
     @property
     def lag(self) -> timedelta | None:
-        return self.read_up_to and max(timezone.now() - self.read_up_to, timedelta())
+        return max(timezone.now() - self.read_up_to, timedelta()) if self.read_up_to else None
 
     @property
     def health(self) -> Health:
