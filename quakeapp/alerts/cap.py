@@ -14,6 +14,14 @@ from quakeapp.alerts.models import Alert, Topic
 NAMESPACE = "urn:oasis:names:tc:emergency:cap:1.2"
 # The least predicted intensity of each severity.
 SEVERITIES = {8: "Extreme", 6: "Severe", 5: "Moderate", 1: "Minor"}
+# Urgency, severity and certainty. A retraction claims nothing, least of all that the danger is past.
+GRADES: dict[str, tuple[str, str, str]] = {
+    Topic.TRAPPED: ("Immediate", "Extreme", "Possible"),
+    Topic.CONFIRMED: ("Immediate", "Severe", "Observed"),
+    Topic.UNCONFIRMED: ("Immediate", "Severe", "Possible"),
+    Topic.CORRECTION: ("Unknown", "Unknown", "Unknown"),
+    Topic.CANCEL: ("Unknown", "Unknown", "Unknown"),
+}
 PARAMETERS = ["id", "time", "mag", "depth", "cdi_predicted", "cdi_low", "cdi_high", "p_strong"]
 
 Children = Iterable[tuple[str, Any]]
@@ -39,21 +47,11 @@ def referenced(alert: Alert) -> list[Alert]:
     return []
 
 
-def severity(alert: Alert) -> str:
-    if alert.topic == Topic.SHAKING:
-        return next(name for least, name in SEVERITIES.items() if (alert.level or 1) >= least)
-    # A retraction claims nothing, not even that the danger is past.
-    return {Topic.TRAPPED: "Extreme", Topic.CONFIRMED: "Severe", Topic.UNCONFIRMED: "Severe"}.get(
-        alert.topic, "Unknown"
-    )  # type: ignore[call-overload]
-
-
-def certainty(alert: Alert) -> str:
-    if alert.topic in (Topic.CANCEL, Topic.CORRECTION):
-        return "Unknown"
-    if alert.topic == Topic.CONFIRMED:
-        return "Observed"
-    return "Likely" if alert.topic == Topic.SHAKING and alert.facts["p_strong"] > 0.5 else "Possible"
+def grades(alert: Alert) -> tuple[str, str, str]:
+    if alert.topic != Topic.SHAKING:
+        return GRADES[alert.topic]
+    severity = next(name for least, name in SEVERITIES.items() if (alert.level or 1) >= least)
+    return "Immediate", severity, "Likely" if alert.facts["p_strong"] > 0.5 else "Possible"
 
 
 def info(message: Message) -> Children:
@@ -64,9 +62,7 @@ def info(message: Message) -> Children:
         ("category", "Geo"),
         ("event", "Earthquake"),
         ("responseType", "Assess"),
-        ("urgency", "Unknown" if certainty(alert) == "Unknown" else "Immediate"),
-        ("severity", severity(alert)),
-        ("certainty", certainty(alert)),
+        *zip(["urgency", "severity", "certainty"], grades(alert), strict=True),
         ("expires", moment(alert.created_at + settings.AFTERMATH)),
         ("senderName", "quakeapp"),
         ("headline", message.subject),

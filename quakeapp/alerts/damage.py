@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from quakeapp.alerts import wording
-from quakeapp.alerts.models import Notice, Rule, Topic
+from quakeapp.alerts.models import Alert, Notice, Rule, Topic
 from quakeapp.alerts.threads import Thread
 from quakeapp.incidents.models import Incident, Report, Verdict
 from quakeapp.runtime.database import lock_until_commit
@@ -39,10 +39,12 @@ def note_dismissals(changed: QuerySet[Report]) -> None:
     """What was told of a dismissed report is corrected and forgotten, so that it is news again if it is reopened."""
     notices = Notice.objects.filter(report__in=changed)
     notices.filter(topic=Topic.CORRECTION).exclude(report__verdict=Verdict.DISMISSED).delete()
-    false = notices.filter(report__verdict=Verdict.DISMISSED).exclude(topic=Topic.CORRECTION)
-    told = set(false.filter(is_told=True).values_list("rule", "report"))
-    Notice.objects.bulk_create(Notice(rule_id=rule, report_id=report, topic=Topic.CORRECTION) for rule, report in told)
-    false.delete()
+    notices.filter(report__verdict=Verdict.DISMISSED).exclude(topic=Topic.CORRECTION).delete()
+    for report in changed.filter(verdict=Verdict.DISMISSED):
+        last_words = Alert.objects.filter(reports__contains=[report.pk]).order_by("rule", "-pk").distinct("rule")
+        for rule, topic in last_words.values_list("rule", "topic"):
+            if topic != Topic.CORRECTION:
+                Notice.objects.get_or_create(rule_id=rule, report=report, topic=Topic.CORRECTION)
 
 
 def topics(rule: Rule, report: Report) -> Iterator[Topic]:

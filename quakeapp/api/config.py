@@ -26,6 +26,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["quakeapp.api.access.TokenRate"],
     "DEFAULT_PARSER_CLASSES": ["quakeapp.api.formats.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["quakeapp.api.formats.JSONRenderer"],
+    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "quakeapp.api.schema.Schema",
     "EXCEPTION_HANDLER": "quakeapp.api.errors.respond",
 }

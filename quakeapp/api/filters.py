@@ -1,6 +1,6 @@
 """Filters under the names that seismologists know from FDSN's event service. All bounds are inclusive."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
@@ -28,9 +28,20 @@ class Integer(filters.Filter):
     field_class = forms.IntegerField
 
 
+class TimeField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        """In UTC, since ISO 8601 allows larger offsets than PostgreSQL does."""
+        try:
+            return (time := super().to_python(value)) and time.astimezone(UTC)
+        except (OverflowError, forms.ValidationError):
+            raise forms.ValidationError(
+                "Give a time such as 2026-03-01T10:00:00Z. A + must be escaped.", "invalid"
+            ) from None
+
+
 @extend_schema_field(OpenApiTypes.DATETIME)
-class Time(filters.IsoDateTimeFilter):
-    pass
+class Time(filters.Filter):
+    field_class = TimeField
 
 
 @extend_schema_field({"type": "string", "enum": ["true", "false"]})

@@ -37,7 +37,7 @@ def test_an_admin_draws_an_area_and_tests_its_channel(page, log_in, admin, recei
     rule = Rule.objects.get()
     assert rule.covers(20, 0) and not rule.covers(20, 40)
     assert json.loads(receiver.heard[0].body)["type"] == "alert.test"
-    assert AuditEntry.objects.filter(action="added alert rule", subject="Around the middle").exists()
+    assert AuditEntry.objects.filter(action="added rule", subject="Around the middle").exists()
 
 
 def test_an_area_drawn_on_another_copy_of_the_world_is_brought_home():

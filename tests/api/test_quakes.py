@@ -35,6 +35,7 @@ def test_gdal_reads_the_list_with_both_intensities(partner, pacific):
     [
         ("starttime=2026-03-01T10:10:00&endtime=2026-03-01T11:20:00%2B01:00", "napa tonga"),
         ("starttime=2026-03-02", ""),
+        ("endtime=2026-02-28T10:02:00-23:58", "fiji"),
         ("minmagnitude=5", "napa fiji"),
         ("mindepth=300", "fiji"),
         ("minlongitude=170&maxlongitude=190", "tonga fiji"),

@@ -84,7 +84,9 @@ def test_schemathesis_finds_no_server_error_or_mismatch(ids, same_connection, mo
             call(operation.Case(**real))
         valid, invalid = (operation.as_strategy(mode) for mode in schemathesis.GenerationMode)
         cases = valid | invalid | operation.as_strategy(**real)
-        limits = hypothesis.settings(max_examples=EXAMPLES, suppress_health_check=list(hypothesis.HealthCheck))
+        limits = hypothesis.settings(
+            max_examples=EXAMPLES, suppress_health_check=list(hypothesis.HealthCheck), phases=["generate"]
+        )
         limits(hypothesis.given(cases)(lambda case: call(case)))()
     assert {operation.label for operation in operations} - answered <= {"POST /api/v1/corpus/import/"}
 

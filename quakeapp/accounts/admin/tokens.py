@@ -11,7 +11,10 @@ from quakeapp.accounts.models import Scope, Token, audit
 
 
 class TokenForm(forms.ModelForm):
-    scopes = forms.MultipleChoiceField(choices=Scope.choices, widget=forms.CheckboxSelectMultiple)
+    scopes = forms.MultipleChoiceField(choices=Scope.choices, initial=[Scope.READ], widget=forms.CheckboxSelectMultiple)
+
+    class Media:
+        css = {"all": ["api/token.css"]}
 
 
 @admin.register(Token)
@@ -44,7 +47,6 @@ class TokenAdmin(admin.ModelAdmin):
             token.save(update_fields=form.changed_data)
         else:
             token.secret = token.issue()  # type: ignore[attr-defined]
-        audit(request.user, "changed token" if change else "added token", token, token.terms)
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         # A page and not a message, which would put the secret in a cookie.

@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from quakeapp.accounts.admin.audit import ReadOnlyAdmin
+from quakeapp.accounts.administration.lists import ReadOnlyAdmin
 from quakeapp.accounts.models import audit
 from quakeapp.alerts.models import Alert, Delivery
 
@@ -26,9 +26,15 @@ class AlertAdmin(ReadOnlyAdmin):
 
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnlyAdmin):
-    list_display = ["alert", *PROGRESS]
+    list_display = ["headline", "channel", "state", "outcome", "last_attempt_at"]
+    list_select_related = ["alert", "channel"]
+    fields = ["alert", *PROGRESS]
     list_filter = ["state", "channel"]
     actions = ["retry"]
+
+    def headline(self, delivery: Delivery) -> str:
+        """As text, which wraps: the admin keeps a related row's name on one line."""
+        return delivery.alert.headline
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("alerts.change_delivery")

@@ -22,20 +22,10 @@ def try_channels(request: HttpRequest, channels: Any) -> None:
 
 
 class TestableAdmin(admin.ModelAdmin):
-    """Audits each change, and has a button that saves and then sends a test."""
+    """Has a button that saves and then sends a test."""
 
     def channels_of(self, saved: Any) -> list[Channel]:
         raise NotImplementedError
-
-    def save_model(self, request: HttpRequest, obj: Any, form: forms.ModelForm, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        action = f"{'changed' if change else 'added'} alert {self.opts.verbose_name}"
-        audit(request.user, action, obj, ", ".join(form.changed_data))
-
-    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
-        for obj in queryset:
-            audit(request.user, f"deleted alert {self.opts.verbose_name}", obj)
-        return super().log_deletions(request, queryset)
 
     def response_add(self, request: HttpRequest, obj: Any, post_url_continue: str | None = None) -> HttpResponse:
         return self.tested(request, obj) or super().response_add(request, obj, post_url_continue)

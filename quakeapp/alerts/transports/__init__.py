@@ -5,7 +5,7 @@ from types import ModuleType
 
 
 class Undelivered(Exception):
-    """Its message is shown to admins. It never holds the address, which may be a secret."""
+    """Its message is the outcome that admins see."""
 
     def __init__(self, why: str, *, is_final: bool = False, retry_after: float = 0) -> None:
         super().__init__(why)
