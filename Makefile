@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo run test lint lock
+.PHONY: demo run test lint lock messages
 
 demo: $(INSTALLED)
 	@$(BIN)/quakeapp demo $(ARGS)
@@ -21,6 +21,12 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	env -u DATABASE_URL -u REDIS_URL $(BIN)/quakeapp makemigrations --check --dry-run
+
+# Needs GNU gettext. The compiled catalogues are committed, so that an install does not.
+messages: export QUAKEAPP_HOME := $(CURDIR)/.venv/home
+messages: $(INSTALLED)
+	$(BIN)/quakeapp makemessages -l es -l it --no-location --no-obsolete --no-wrap -i tests -i benchmarks -i modeling
+	$(BIN)/quakeapp compilemessages -i .venv
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
