@@ -28,8 +28,9 @@ def job_of(schedule: Schedule) -> tuple[Job, dict[str, Any]]:
 @transaction.atomic
 def start_due() -> None:
     for schedule in Schedule.objects.filter(is_enabled=True).select_for_update(skip_locked=True):
-        is_busy = schedule.last_run and not schedule.last_run.is_finished
-        if not is_busy and (count := answers(schedule)) >= schedule.counted + schedule.threshold:
-            schedule.last_run = runs.start(*job_of(schedule), SCHEDULER)
-            schedule.counted = count
-            schedule.save(update_fields=["last_run", "counted"])
+        count, is_busy = answers(schedule), schedule.last_run and not schedule.last_run.is_finished
+        if count >= schedule.counted + schedule.threshold and not is_busy:
+            schedule.last_run, schedule.counted = runs.start(*job_of(schedule), SCHEDULER), count
+        # Erasures lower the count, and must not put the next run off.
+        schedule.counted = min(schedule.counted, count)
+        schedule.save(update_fields=["last_run", "counted"])

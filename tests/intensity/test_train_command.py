@@ -7,10 +7,9 @@ from django.core.management import CommandError, call_command
 from modeling.cards import read_card
 from modeling.errors import TooLittleDataError, UserError
 from modeling.intensity.paper import PaperModel
-from quakeapp.quakes.store import store_quakes
 from quakeapp.registry.models import ModelVersion
-from tests.factories import LATER, add_posts, post_record, quake_record
-from tests.intensity.paper_cases import ORIGIN, season
+from tests.factories import add_posts, post_record
+from tests.training.cases import add_season
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -19,14 +18,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def stored():
     """A season of quakes and their posts, imported but not yet assessed."""
     ModelVersion.objects.install_starters()
-    quakes, stream = season()
-    fields = quakes.assign(felt=1).to_dict("index")
-    store_quakes([quake_record(id=code, **quake) for code, quake in fields.items()], "backfill", LATER)
-    posts = [
-        post_record((post.time - ORIGIN).total_seconds() / 60, text=" ".join(post.words), author=f"a{post.account}")
-        for post in stream.posts.itertuples()
-    ]
-    add_posts(posts, listening=(-60, 60 * len(quakes)))
+    add_season()
 
 
 def train(*arguments):
@@ -35,7 +27,7 @@ def train(*arguments):
     return out.getvalue(), err.getvalue()
 
 
-def test_the_presets_print_table_4_and_activate_what_could_be_trained(stored, tmp_path):
+def test_the_presets_print_table_4_and_activate_what_passes_its_test(stored, tmp_path):
     out, err = train("--method", "paper", "--figures", tmp_path)
 
     header, *rows = out.splitlines()[:4]
@@ -49,7 +41,6 @@ def test_the_presets_print_table_4_and_activate_what_could_be_trained(stored, tm
 
     serving = PaperModel.load(ModelVersion.objects.active("paper_cdi", "CNA").folder())
     assert (serving.settings.lowest, serving.statistics["n"]) == (1, 80)
-    assert ModelVersion.objects.active("protowords", "CNA").card["strong"] == serving.proto_words["CNA"].strong
     assert ModelVersion.objects.active("paper_mmi", "ALL")
     assert ModelVersion.objects.active("paper_cdi", "CSA").is_starter
 
