@@ -159,9 +159,8 @@ def run(install, site, firehose, reader, options):
             times, counts = np.array(seen).T
             shown = np.maximum.accumulate(counts) / counts.max() * len(sent)
             delays.append(times[shown.searchsorted(np.arange(len(sent)), "right")] - sent)
-        print(
-            f"Post to console, p95: {np.quantile(delays, 0.95):.2f} s; a request, p95: {np.quantile(answers, 0.95):.3f} s"
-        )
+        print(f"Post to console, p95: {np.quantile(delays, 0.95):.2f} s")
+        print(f"A console's request, p95: {np.quantile(answers, 0.95):.3f} s")
     print(f"Peak memory of everything: {peak / 1e9:.2f} GB")
     print("CPU ms per post:", ", ".join(f"{part} {1000 * seconds / scored:.3f}" for part, seconds in cpu.most_common()))
 

@@ -13,7 +13,7 @@ from quakeapp.assessment.backlog import note_delay
 from quakeapp.assessment.frames import frame_of, quake_frame, save_frame
 from quakeapp.assessment.models import Assessment, Features, PendingQuake
 from quakeapp.assessment.predicting import IntensityModels, predict
-from quakeapp.assessment.queueing import URGENCY, covered
+from quakeapp.assessment.queueing import BY_URGENCY, covered
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.quakes.models import Quake, Revision
 
@@ -35,19 +35,21 @@ def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
     """Do the most urgent quakes that no other worker has, and return how many they were."""
     waiting = PendingQuake.objects.all() if wanted is None else wanted
     free = waiting.filter(error="").select_for_update(skip_locked=True, of=["self"])
-    first = free.order_by(URGENCY, "-pk").first()
-    if not first:
+    for mode in BY_URGENCY:
+        alike = free.filter(mode=mode).order_by("-pk")
+        if first := alike.first():
+            break
+    else:
         return 0
-    alike = free.filter(mode=first.mode).order_by("-pk")
     now = timezone.now()
-    if first.mode == Mode.REPLAY:
+    if mode == Mode.REPLAY:
         now, alike = first.known_at, alike.filter(known_at=first.known_at)
     ids = list(alike.values_list("pk", flat=True)[:BATCH_SIZE])
     heavy = covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)
-    if one_too_many := heavy[MOST_COVERED[Mode(first.mode)] :].first():
+    if one_too_many := heavy[MOST_COVERED[mode] :].first():
         ids = ids[: ids.index(one_too_many)]
-    assess_or_set_aside(ids, first.mode, now, IntensityModels.active())
-    if first.mode == Mode.LIVE:
+    assess_or_set_aside(ids, mode, now, IntensityModels.active())
+    if mode == Mode.LIVE:
         note_delay(timezone.now() - first.known_at)
     return len(ids)
 

@@ -36,7 +36,9 @@ def catch_up(since: datetime | None = None, until: datetime | None = None) -> di
     quakes = between(since, until)
     up_to_date = Assessment.objects.current().filter(quake=OuterRef("pk"), model__is_active=True)
     queue_quakes(quakes.assessable().filter(~Exists(up_to_date), pending=None), Mode.BACKFILL, started)
-    pending = PendingQuake.objects.filter(quake__in=quakes, known_at__lte=started)
+    pending = PendingQuake.objects.filter(known_at__lte=started)
+    if since or until:
+        pending = pending.filter(quake__in=quakes)
     pending.exclude(error="").update(error="")
     total = pending.filter(quake__in=Quake.objects.assessable()).count()
     drain("Assessing", "quakes", lambda: assess_next(pending), pending.filter(error=""), pending.count())

@@ -15,7 +15,8 @@ from quakeapp.quakes.models import Quake
 from quakeapp.registry.models import ModelVersion, Task
 
 BATCH_SIZE = 2000
-URGENCY = Case(When(mode=Mode.LIVE, then=0), When(mode=Mode.REPLAY, then=1), default=2)
+BY_URGENCY = [Mode.LIVE, Mode.REPLAY, Mode.BACKFILL]
+URGENCY = Case(*(When(mode=mode, then=rank) for rank, mode in enumerate(BY_URGENCY)))
 # No quake's window of posts is longer.
 REACH = timedelta(minutes=50)
 NEARBY_KM = 300

@@ -16,9 +16,9 @@ CELL = ["south", "west", "north", "east", "intensity"]
 
 
 def exposure(field: Field) -> dict[str, Any]:
-    towns = geonames.towns()
-    towns = towns[(towns["lat"] - field.lat).abs() < REACH_KM / 111]
-    towns = towns.assign(km=haversine(field.lat, field.lon, towns["lat"].to_numpy(), towns["lon"].to_numpy()))
+    lat, lon, towns = field.attenuation.lat, field.attenuation.lon, geonames.towns()
+    towns = towns[(towns["lat"] - lat).abs() < REACH_KM / 111]
+    towns = towns.assign(km=haversine(lat, lon, towns["lat"].to_numpy(), towns["lon"].to_numpy()))
     towns = towns[(towns["km"] < REACH_KM) & (towns["population"] > 0)]
     if towns.empty:
         return {}

@@ -37,5 +37,8 @@ class PendingQuake(models.Model):
     known_at = models.DateTimeField()
     error = models.TextField(blank=True, help_text="Why the quake was set aside.")
 
+    class Meta:
+        indexes = [models.Index(fields=["mode", "quake"])]
+
     def __str__(self) -> str:
         return f"Quake {self.pk}"
