@@ -47,10 +47,10 @@ export function drawHistory(element, { predicted, usgs }, minute) {
       axis({ size: 38, incrs: [1], space: 12, values: (_, levels) => levels.map(numeral) }),
     ],
     series: [
-      { label: "min", value: oneDecimal },
+      { label: " ", value: (_, minute) => (minute == null ? "" : `${minute.toFixed(1)} min`) },
       { ...steps, label: element.dataset.predicted, stroke: themeColour("accent") },
       { ...steps, label: element.dataset.interval, stroke: shade, width: 1 },
-      { ...steps, label: "–", stroke: shade, width: 1 },
+      { ...steps, label: " ", stroke: "transparent", width: 1 },
       { ...steps, label: "USGS CDI", stroke: themeColour("text") },
       { ...steps, label: "USGS MMI", stroke: themeColour("muted"), dash: [5, 4] },
     ],
@@ -75,7 +75,7 @@ export function drawActivity(element, { minutes, series, baseline, was_listening
   const options = {
     scales: { x: { time: false, range: [minutes[0], Math.max(10, minutes.at(-1) + 1)] }, y: { range: (_, __, most) => [0, Math.max(5, 1.05 * most)] } },
     axes: [axis({ label: element.dataset.axis, labelSize: 16, size: 26 }), axis({ size: 48 })],
-    series: [{ label: "min", value: (_, minute) => minute ?? "" }, ...bars.map((bar) => bar.look), usual],
+    series: [{ label: " ", value: (_, minute) => (minute == null ? "" : `${minute} min`) }, ...bars.map((bar) => bar.look), usual],
   };
   plot(element, !was_listening, options, [minutes, ...bars.map((bar) => bar.totals), minutes.map(() => baseline)]);
 }
