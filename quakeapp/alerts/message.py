@@ -99,7 +99,7 @@ class Message:
             "description": self.description,
             "caution": CAUTION,
             "url": alert.link,
-            "quake": alert.facts,
+            "quake": alert.facts or None,
             "report_count": len(alert.reports),
             "reports": reports,
             "cancels": list(alert.cancels.order_by("pk").values_list("uid", flat=True)),

@@ -37,7 +37,7 @@ class AlertFeed(AsksForPassword, View):
     @extend_schema(responses={200: {"type": "string"}})
     def get(self, request: Request) -> HttpResponse:
         alerts = PUBLISHED.filter(created_at__gt=timezone.now() - settings.AFTERMATH).order_by("-pk")
-        if name := self.options.get("rule"):
+        if name := self.parameters.get("rule"):
             if not Rule.objects.filter(name=name, in_feed=True).exists():
                 raise ValidationError({"rule": "No rule of this name is published in the feed."})
             alerts = alerts.filter(rule__name=name)
@@ -50,7 +50,7 @@ class AlertFeed(AsksForPassword, View):
             )
             enclosure = Enclosure(link, "0", CAP.media_type)
             feed.add_item(
-                subject, link, None, unique_id=alert.uid.urn, updateddate=alert.created_at, enclosures=[enclosure]
+                subject, link, subject, unique_id=alert.uid.urn, updateddate=alert.created_at, enclosures=[enclosure]
             )
         return HttpResponse(feed.writeString("utf-8"), feed.content_type)
 

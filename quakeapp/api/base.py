@@ -1,7 +1,8 @@
 """What all of the API's views have in common."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponseBase
@@ -11,6 +12,7 @@ from django.views.decorators.http import conditional_page
 from django_filters.rest_framework import DjangoFilterBackend, FilterSet
 from rest_framework import generics, serializers
 from rest_framework.exceptions import ErrorDetail, NotFound, ValidationError
+from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,6 +20,7 @@ from quakeapp.accounts.models import Scope
 from quakeapp.api.access import holds
 from quakeapp.api.formats import GeoJSONRenderer, JSONRenderer
 from quakeapp.api.paging import FeaturePages, PageQuery, Pages
+from quakeapp.api.rows import Row
 
 
 def unknown(name: str, known: list[str]) -> ErrorDetail:
@@ -38,7 +41,7 @@ class Batch(serializers.ListField):
     """Refuses a list that is too long before reading its items, where the stock field does so afterwards."""
 
     def run_child_validation(self, data: Any) -> Any:
-        if len(data) > self.max_length:
+        if self.max_length and len(data) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
         return super().run_child_validation(data)
 
@@ -53,7 +56,7 @@ class View(generics.GenericAPIView):
     filterset_class: type[FilterSet] | None = None
     # The parameters that are not filters, and their values in this request.
     query: type[serializers.Serializer] = serializers.Serializer
-    options: dict[str, Any]
+    parameters: dict[str, Any]
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         try:
@@ -67,7 +70,7 @@ class View(generics.GenericAPIView):
         query = self.query(data=request.query_params.dict())
         self.check_parameters([*query.fields, *getattr(self.filterset_class, "base_filters", []), "format"])
         query.is_valid(raise_exception=True)
-        self.options = query.validated_data
+        self.parameters = query.validated_data
 
     def check_parameters(self, known: list[str]) -> None:
         """A filter that was not applied must not pass for one that was."""
@@ -83,6 +86,10 @@ class View(generics.GenericAPIView):
     def get_serializer_context(self) -> dict[str, Any]:
         return {"may_read_text": self.request is not None and holds(self.request, Scope.TEXT)}
 
+    def select(self, queryset: QuerySet[Any], *others: str) -> QuerySet[Any, Any]:
+        """The columns that the view's Row or Feature shows."""
+        return cast(Row, self.get_serializer()).select(queryset, *others)
+
     def body(self) -> dict[str, Any]:
         serializer = self.get_serializer(data=self.request.data)
         serializer.is_valid(raise_exception=True)
@@ -95,7 +102,7 @@ class List(View):
     ordering = "pk"
 
     def rows(self) -> QuerySet[Any, Any]:
-        return self.get_serializer().select(self.filter_queryset(self.get_queryset()), self.ordering.lstrip("-"))
+        return self.select(self.filter_queryset(self.get_queryset()), self.ordering.lstrip("-"))
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         page = self.paginate_queryset(self.rows())
@@ -104,12 +111,12 @@ class List(View):
 
 class FeatureList(List):
     pagination_class = FeaturePages
-    renderer_classes = [JSONRenderer, GeoJSONRenderer]
+    renderer_classes: Sequence[type[BaseRenderer]] = [JSONRenderer, GeoJSONRenderer]
 
 
 class Detail(View):
     def get(self, request: Request, id: Any) -> Response:
-        if not (row := self.get_serializer().select(self.get_queryset().filter(pk=self.key(id))).first()):
+        if not (row := self.select(self.get_queryset().filter(pk=self.key(id))).first()):
             raise NotFound
         return Response(self.get_serializer(row).data)
 

@@ -50,7 +50,7 @@ def read_log(start: Place, end: int, kinds: Collection[str], limit: int) -> tupl
     """Up to `limit` ids, by type, from the batches before position `end`; and the place to go on from."""
     keys: dict[str, set[int]] = defaultdict(set)
     log = Change.objects.filter(position__gte=start.position, position__lt=end, kind__in=kinds).order_by("position")
-    batches = list(log.values_list("position", "kind", "ids")[:MOST_BATCHES])
+    batches: list[Any] = list(log.values_list("position", "kind", "ids")[:MOST_BATCHES])
     for position, kind, ids in batches:
         offset = start.offset if position == start.position else 0
         taken = ids[offset : offset + limit]
@@ -102,12 +102,12 @@ class Changes(View):
     query = ChangeQuery
 
     def get(self, request: Request) -> Response:
-        end, cursor = Change.objects.last_position() + 1, self.options["cursor"]
+        end, cursor = Change.objects.last_position() + 1, self.parameters["cursor"]
         start = Place(end, 0) if cursor == "now" else Place(*map(int, cursor.split("-")))
         if start.position > end:
             raise ValidationError({"cursor": "It is ahead of this site's log. Copy everything anew, without one."})
-        kinds = [kind for kind, name in TYPE_OF.items() if name != "post" or self.options["posts"]]
-        keys, reached = read_log(start, end, kinds, self.options["limit"])
+        kinds = [kind for kind, name in TYPE_OF.items() if name != "post" or self.parameters["posts"]]
+        keys, reached = read_log(start, end, kinds, self.parameters["limit"])
         # These show their quakes' ids, which a revision may have changed.
         keys["incident"].update(Member.objects.filter(quake__any=keys["quake"]).values_list("incident", flat=True))
         keys["detection"].update(Detection.objects.filter(quake__any=keys["quake"]).values_list("pk", flat=True))

@@ -43,13 +43,13 @@ class Export(View):
         from quakeapp.campaigns.files import export_lines
 
         items = Item.objects.all()
-        if name := self.options.get("campaign"):
+        if name := self.parameters.get("campaign"):
             if not Campaign.objects.filter(name=name).exists():
                 raise ValidationError({"campaign": "No campaign has this name."})
             items = items.filter(campaign__name=name)
         audit(caller(request), "exported corpus", name or "All campaigns", "By the API")
         kind = request.accepted_renderer
-        return download("corpus", export_lines(items, kind.format, self.options["ids_only"]), kind)
+        return download("corpus", export_lines(items, kind.format, self.parameters["ids_only"]), kind)
 
 
 class UploadSerializer(Strict):

@@ -29,10 +29,10 @@ class Pages(BasePagination):
     heading: dict[str, str] = {}
     key = "results"
 
-    def paginate_queryset(self, queryset: QuerySet[Any, Any], request: Request, view: Any = None) -> list[Any]:
-        limit, column = view.options["limit"], view.ordering.lstrip("-")
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        limit, column = view.parameters["limit"], view.ordering.lstrip("-")
         signer = Signer(salt=f"page by {view.ordering}")
-        if cursor := view.options.get("cursor"):
+        if cursor := view.parameters.get("cursor"):
             try:
                 value, pk = signer.unsign_object(cursor)
             except BadSignature:

@@ -20,8 +20,6 @@ from quakeapp.api.paging import PageQuery, in_order
 from quakeapp.assessment.listing import EXPORTED, PREDICTION
 from quakeapp.assessment.models import Assessment, Features
 from quakeapp.connectors.output import table_lines
-from quakeapp.incidents.models import Report
-from quakeapp.posts.models import Post
 from quakeapp.quakes.models import Quake
 
 ORDERINGS = {"time": "-time", "time-asc": "time", "magnitude": "-size", "magnitude-asc": "size"}
@@ -45,14 +43,14 @@ class QuakeList(FeatureList):
 
     @extend_schema(responses={200: serializer_class, (200, CSV.media_type): {"type": "string"}})
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
-        self.ordering = ORDERINGS[self.options["orderby"]]
+        self.ordering = ORDERINGS[self.parameters["orderby"]]
         if request.accepted_renderer.format != CSV.format:
             return super().get(request)
-        if "cursor" in self.options:
+        if "cursor" in self.parameters:
             raise ValidationError({"cursor": "CSV is not paged."})
         rows = in_order(self.filter_queryset(self.get_queryset()), self.ordering).values_list("code", *EXPORTED)
         if "limit" in request.query_params:
-            rows = rows[: self.options["limit"]]
+            rows = rows[: self.parameters["limit"]]
         return download("quakes", table_lines(["id", *EXPORTED], rows.iterator()), request.accepted_renderer)
 
 
@@ -95,7 +93,7 @@ class AssessmentList(OfQuake, List):
     queryset = Assessment.objects.annotate(**{name: F(field) for name, field in PREDICTION.items() if name != field})
     serializer_class = AssessmentSerializer
 
-    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Assessment]:
+    def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
         return queryset.filter(quake=self.quake())
 
 
@@ -123,7 +121,7 @@ class QuakeReportList(OfQuake, FeatureList):
     serializer_class = resources.ReportSerializer
     filterset_class = filters.ReportFilter
 
-    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Report]:
+    def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
         return super().filter_queryset(queryset.filter(incident__members__quake=self.quake()))
 
 
@@ -136,6 +134,6 @@ class PostList(OfQuake, List):
     filterset_class = filters.PostFilter
     ordering = "created_at"
 
-    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Post]:
+    def filter_queryset(self, queryset: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
         time = self.quake().time
         return super().filter_queryset(queryset.filter(created_at__range=(time, time + settings.AFTERMATH)))

@@ -4,7 +4,7 @@ A field's `source` is the column or lookup that it shows.
 """
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from rest_framework import serializers
@@ -52,7 +52,7 @@ class Feature(serializers.Serializer):
     geometry = PointSerializer(allow_null=True)
 
     def select(self, queryset: QuerySet[Any], *others: str) -> QuerySet[Any, Any]:
-        return self.fields["properties"].select(queryset, "lat", "lon", *others)
+        return cast(Row, self.fields["properties"]).select(queryset, "lat", "lon", *others)
 
     def to_representation(self, row: Any) -> dict[str, Any]:
         properties = self.fields["properties"].to_representation(row)

@@ -15,7 +15,9 @@ REFUSALS = {
 
 
 class Schema(AutoSchema):
-    def get_description(self) -> str:
+    view: Any
+
+    def get_description(self) -> str:  # type: ignore[override]
         return f"{super().get_description()}\n\nScope: `{self.view.scope}`."
 
     def get_summary(self) -> str:

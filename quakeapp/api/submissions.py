@@ -58,7 +58,8 @@ class SubmittedSerializer(IdentitySerializer):
         if (post["lat"] is None) != (post["lon"] is None):
             raise ValidationError({"lat" if post["lat"] is None else "lon": "A position needs both lat and lon."})
         readers = {"text": values.post_text, "lang": values.language, "permalink": values.link}
-        return PostRecord(**post | {name: read(post[name]) for name, read in readers.items()})
+        post.update({name: read(post[name]) for name, read in readers.items()})
+        return PostRecord(**post)
 
 
 class ListenedSerializer(Strict):

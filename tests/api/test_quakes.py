@@ -80,6 +80,11 @@ def test_a_refusal_names_the_field(partner, query, fields):
     assert faults(partner.get(f"quakes/?{query}")) == fields.split()
 
 
+@pytest.mark.parametrize("method", ["OPTIONS", "POST", "DELETE"])
+def test_the_list_can_only_be_read(partner, method):
+    assert faults(partner.client.generic(method, "/api/v1/quakes/?format=csv"), 405) == [None]
+
+
 def test_a_misspelling_gets_a_suggestion(partner):
     assert "minmagnitude" in partner.get("quakes/", minmag=5).json()["errors"][0]["message"]
 

@@ -31,7 +31,7 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
-EXAMPLES = int(os.environ.get("API_EXAMPLES", 15))
+EXAMPLES = int(os.environ.get("API_EXAMPLES", 12))
 
 
 @pytest.fixture

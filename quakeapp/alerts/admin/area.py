@@ -19,7 +19,8 @@ class AreaField(GeometryField):
     widget = AreaWidget(attrs={"rows": 2, "placeholder": "Or paste a GeoJSON polygon here"})
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"geom_type": "GEOMETRY"})
+        options["geom_type"] = "GEOMETRY"
+        super().__init__(**options)
 
     def to_python(self, value: Any) -> MultiPolygon | None:
         if not value or not value.strip():
@@ -31,7 +32,7 @@ class AreaField(GeometryField):
         if not isinstance(shape, Polygon | MultiPolygon) or shape.empty or shape.hasz:
             raise forms.ValidationError("An area is a polygon, or several, of longitudes and latitudes.")
         polygons = list(map(on_first_world, [shape] if isinstance(shape, Polygon) else shape))
-        union = MultiPolygon(polygons).unary_union
+        union: Any = MultiPolygon(polygons).unary_union
         return MultiPolygon([union] if isinstance(union, Polygon) else list(union), srid=4326)
 
 

@@ -7,7 +7,7 @@ from quakeapp.accounts.administration.lists import ReadOnlyAdmin
 from quakeapp.accounts.models import audit
 from quakeapp.alerts.models import Alert, Delivery
 
-PROGRESS = ["channel", "state", "outcome", "attempts", "last_attempt_at", "next_attempt_at"]
+PROGRESS = ("channel", "state", "outcome", "attempts", "last_attempt_at", "next_attempt_at")
 
 
 class DeliveryInline(admin.TabularInline):

@@ -160,7 +160,7 @@ class Migration(migrations.Migration):
                 ("headline", models.CharField()),
                 ("description", models.TextField()),
                 ("link", models.CharField()),
-                ("facts", models.JSONField(help_text="The quake and its prediction, as they stood.", null=True)),
+                ("facts", models.JSONField(default=dict, help_text="The quake and its prediction, as they stood.")),
                 ("level", models.SmallIntegerField(null=True, verbose_name="predicted intensity")),
                 (
                     "reports",

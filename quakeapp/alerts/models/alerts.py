@@ -45,7 +45,7 @@ class Alert(models.Model):
     headline = models.CharField()
     description = models.TextField()
     link = models.CharField()
-    facts = models.JSONField(null=True, help_text="The quake and its prediction, as they stood.")
+    facts = models.JSONField(default=dict, help_text="The quake and its prediction, as they stood.")
     level = models.SmallIntegerField("predicted intensity", null=True)
     reports = ArrayField(models.BigIntegerField(), default=list)
     cancelled_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="cancels")

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib.gis.db import models
-from django.contrib.gis.geos import Point
+from django.contrib.gis.geos import LineString, Point
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 
@@ -110,7 +110,7 @@ class Rule(models.Model):
 
         if self.area is None or self.covers(lat, lon):
             return True
-        rings = [ring for polygon in self.area for ring in polygon]
+        rings = [LineString(ring) for polygon in self.area.coords for ring in polygon]
         nearest = (ring.interpolate(ring.project(point)) for ring in rings for point in copies(lat, lon))
         return any(haversine(lat, lon, point.y, point.x) <= self.margin_km for point in nearest)
 
