@@ -51,9 +51,8 @@ class Import:
         except UserError as error:
             report.error = str(error)
             # Rows that were read but could not be stored.
-            report.counts["rejected"] = report.counts["read"] - sum(
-                report.counts[n] for n in ("added", "updated", "skipped")
-            )
+            counts = report.counts
+            counts["rejected"] = counts["read"] - counts["added"] - counts["updated"] - counts["skipped"]
         return report
 
     def finish(self) -> None:

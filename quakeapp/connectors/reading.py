@@ -82,12 +82,12 @@ class Reading:
                 # A date such as 25/04 has settled those above it.
                 self.conventions.met_ambiguous_date = False
                 self.glance = self.recognise(self.file, ignore)
-                return self._survey()
+                self._survey()
+                return
             if rows >= SURVEYED_ROWS and not self.conventions.met_ambiguous_date:
                 break
         if len(doubts) > min(rows, SURVEYED_ROWS) / 2:
             raise UserError(doubts[0])
-        return None
 
     def __iter__(self) -> Iterator[Any]:
         return self.records()

@@ -98,6 +98,8 @@ class QuakeAdmin(LongListAdmin):
         """As a catalogue's record would be, so that it leaves a revision and is assessed. No edit raises an alert."""
         if not form.has_changed():
             return
+        if "time" not in form.changed_data:
+            quake.time = form.initial["time"]  # The form drops fractions of a second.
         now = timezone.now()
         record = QuakeRecord(id=quake.code, updated=now, **{name: getattr(quake, name) for name in ORIGIN + LISTING})
         store_quakes([record], Mode.BACKFILL, now)

@@ -103,9 +103,12 @@ def test_odd_posts_and_frames_do_not_stop_the_stream(stream, listener):
     assert texts() == ["earthquake  &amp;"]
 
 
-def test_an_old_backlog_raises_no_alerts(stream, listener):
-    stream.commit(ago(hours=5), "a", "earthquake")
+def test_only_the_end_of_a_long_break_is_made_up_and_it_raises_no_alerts(stream, listener):
+    Feed.objects.update(read_up_to=ago(hours=30))
+    stream.commit(ago(hours=20), "a", "earthquake yesterday")
+    stream.commit(heard := ago(hours=5), "b", "earthquake today")
     listener.attempt()
+    assert (texts(), coverage()) == (["earthquake today"], [(heard, heard)])
     assert set(Change.objects.values_list("mode", flat=True)) == {"backfill"}
 
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
+from django.utils import timezone
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import ClientConnection, connect
 
@@ -20,6 +21,8 @@ from quakeapp.posts.records import PostRecord
 
 # Hosts' clocks differ, and events near a reconnection may come out of order.
 REWIND = timedelta(seconds=10)
+# New posts wait while old ones are read, so a longer break is only partly made up.
+LONGEST_CATCH_UP = timedelta(hours=6)
 # The network is never quiet for this long: the server has skipped what it no longer holds.
 HOLE = timedelta(minutes=1)
 
@@ -59,7 +62,8 @@ class BlueskyListener(PostListener):
         """The cursor is a time, which both versions take and which, unlike a sequence number, holds on any host."""
         query: dict[str, Any] = {"collections" if "/xrpc/" in self.address else "wantedCollections": bluesky.POSTS}
         if self.feed.read_up_to:
-            query["cursor"] = (self.feed.read_up_to - REWIND - EPOCH) // timedelta(microseconds=1)
+            start = max(self.feed.read_up_to - REWIND, timezone.now() - LONGEST_CATCH_UP)
+            query["cursor"] = (start - EPOCH) // timedelta(microseconds=1)
         return f"{self.address}?{urlencode(query)}"
 
     def load_keywords(self) -> None:

@@ -19,6 +19,7 @@ from quakeapp.connectors.reading import records_of
 from quakeapp.connectors.recognition import Parser
 from quakeapp.connectors.saving import PostNews, PostWriter
 from quakeapp.posts.models import Source
+from quakeapp.posts.records import PostRecord
 
 logger = logging.getLogger(__name__)
 
@@ -110,9 +111,8 @@ class PostListener(Listener):
     def deliver(self, news: Sequence[PostNews], heard: tuple[datetime, datetime] | None = None, **cursor: Any) -> None:
         """`heard` is an interval of which every post is now stored."""
         now = timezone.now()
-        newest = max(
-            (each.created_at for each in news if hasattr(each, "created_at")), default=heard[1] if heard else now
-        )
+        times = [each.created_at for each in news if isinstance(each, PostRecord)]
+        newest = max(times, default=heard[1] if heard else now)
         self.writer.mode = Mode.LIVE if now - newest < FRESH else Mode.BACKFILL
         self.writer.save(news, now)
         if heard:
