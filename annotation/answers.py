@@ -1,14 +1,14 @@
 """Records what an annotator says. Giving an answer twice changes nothing, so the page can always retry."""
 
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import queue
 from annotation.consensus import settle
-from annotation.models import Flag, Item, Seat, Skip, Vote
+from annotation.models import Flag, Item, Label, Seat, Skip, Vote
 
 RECENT = 20
 
@@ -58,10 +58,14 @@ def offer_skipped_again(seat: Seat) -> None:
 def _save(seat: Seat, answer: Answer) -> None:
     if seat.campaign.is_archived:
         raise RefusedError(_("The campaign has been archived."))
+    if answer.action in Label.values and queue.cast(
+        seat, answer.item, answer.action, answer.seconds, answer.guidelines_version
+    ):
+        return
     standing = queue.standing(seat, answer.item)
     if standing is None:
         raise RefusedError(_("The post is no longer in this campaign."))
-    mine = {"item_id": answer.item, "annotator_id": seat.annotator_id}
+    mine: dict[str, Any] = {"item_id": answer.item, "annotator_id": seat.annotator_id}
 
     match answer.action:
         case "undo":
@@ -74,10 +78,6 @@ def _save(seat: Seat, answer: Answer) -> None:
             pass
         case label if standing["my_label"]:
             _own_recent_vote(seat, answer.item).update(label=label, guidelines_version=answer.guidelines_version)
-        case label if standing["has_room"]:
-            Vote.objects.create(
-                **mine, label=label, seconds=answer.seconds, guidelines_version=answer.guidelines_version
-            )
         case _:
             raise RefusedError(_("Your hold on the post ran out, and it went to someone else."))
 

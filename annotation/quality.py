@@ -115,7 +115,7 @@ def _annotators(votes: QuerySet[Vote], pairs: list[Pair]) -> list[dict[str, Any]
     return [{**row, **peers[row["name"]]} for row in rows.order_by("-votes", "name")]
 
 
-def _events(campaign: Campaign) -> list[dict[str, Any]]:
+def _events(campaign: Campaign) -> list[Any]:
     items = campaign.items.exclude(state=Item.State.ERASED).values("event").order_by("event")
     return list(items.annotate(**_label_counts(), unlabelled=Count("pk", filter=Q(label="")), total=Count("*")))
 

@@ -3,6 +3,7 @@
 The statements are SQL because each keystroke runs them, and the ORM took longer to write them than to run them.
 """
 
+import math
 from datetime import timedelta
 from typing import Any, TypedDict
 
@@ -52,14 +53,28 @@ GOLD = f"""
 FROM annotation_item item WHERE campaign_id = %(campaign)s AND is_gold AND state = 'settled' AND {UNANSWERED}
 """
 
-SEAT = """
-SELECT * FROM annotation_seat
-WHERE campaign_id = %s AND annotator_id = (SELECT id FROM annotation_annotator WHERE user_id = %s)
+# Campaign.objects.open_to(user).lock(pk), and the user's seat with it.
+TAKE_SEAT = """
+SELECT campaign.*, seat.id AS seat_id, seat.annotator_id, seat.bookmark, seat.offered
+FROM annotation_campaign campaign LEFT JOIN annotation_seat seat ON seat.campaign_id = campaign.id
+    AND seat.annotator_id = (SELECT id FROM annotation_annotator WHERE user_id = %(user)s)
+WHERE campaign.id = %(campaign)s AND (%(is_superuser)s OR (
+    SELECT bool_or(user_id = %(user)s) IS NOT FALSE FROM annotation_campaign_members WHERE campaign_id = campaign.id
+))
+FOR NO KEY UPDATE OF campaign
+"""
+OFFERABLE = """
+FROM annotation_item item WHERE id = %(item)s AND campaign_id = %(campaign)s AND state NOT IN ('copy', 'erased')
+"""
+CAST = f"""
+INSERT INTO annotation_vote (item_id, annotator_id, label, seconds, guidelines_version, cast_at)
+SELECT id, %(annotator)s, %(label)s, %(seconds)s, %(guidelines_version)s, %(now)s
+{OFFERABLE} AND (is_gold OR {HAS_ROOM})
+ON CONFLICT DO NOTHING RETURNING id
 """
 STANDING = f"""
 SELECT (SELECT label FROM annotation_vote WHERE item_id = item.id AND annotator_id = %(annotator)s) AS my_label,
-    is_gold OR {HAS_ROOM} AS has_room
-FROM annotation_item item WHERE id = %(item)s AND campaign_id = %(campaign)s AND state NOT IN ('copy', 'erased')
+    is_gold OR {HAS_ROOM} AS has_room {OFFERABLE}
 """
 RENEW = f"""
 WITH held AS MATERIALIZED (
@@ -78,33 +93,50 @@ WITH chosen AS (
     SELECT id, text, event, lang {candidates} AND id <> ALL(%(held)s) ORDER BY priority DESC LIMIT %(count)s
 ), leased AS (
     INSERT INTO annotation_lease (item_id, seat_id, expires_at) SELECT id, %(seat)s, %(until)s FROM chosen
+), counted AS (
+    UPDATE annotation_seat SET offered = offered + (SELECT count(*) FROM chosen) WHERE id = %(seat)s
 )
 SELECT * FROM chosen
 """
 ADVANCE = f"""
-UPDATE annotation_seat SET offered = offered + %(offered)s,
-    bookmark = coalesce((SELECT priority {AHEAD} ORDER BY priority DESC LIMIT 1), '-infinity')
+UPDATE annotation_seat SET bookmark = coalesce((SELECT priority {AHEAD} ORDER BY priority DESC LIMIT 1), '-infinity')
 WHERE id = %(seat)s
 """
 
 
-def seat_of(user: Any, campaign: Campaign) -> Seat:
-    seat = next(iter(Seat.objects.raw(SEAT, [campaign.pk, user.pk])), None)
-    seat = seat or campaign.seats.get_or_create(annotator=Annotator.objects.for_user(user))[0]
-    seat.campaign = campaign
-    return seat
+def take_seat(user: Any, campaign_id: int) -> Seat | None:
+    """Lock the campaign until the transaction ends. None if it is not open to this user."""
+    parameters = {"user": user.pk, "is_superuser": user.is_superuser, "campaign": campaign_id}
+    found: Any = next(iter(Campaign.objects.raw(TAKE_SEAT, parameters)), None)
+    if found is None:
+        return None
+    if found.seat_id is None:
+        return found.seats.get_or_create(annotator=Annotator.objects.for_user(user))[0]
+    return Seat(
+        pk=found.seat_id,
+        campaign=found,
+        annotator_id=found.annotator_id,
+        bookmark=found.bookmark,
+        offered=found.offered,
+    )
+
+
+def cast(seat: Seat, item_id: int, label: str, seconds: float | None, guidelines_version: int | None) -> bool:
+    """Store a first vote on an item that has room for it. If it is not that, `standing` tells why."""
+    return bool(_run(CAST, seat, item=item_id, label=label, seconds=seconds, guidelines_version=guidelines_version))
 
 
 def deal(seat: Seat) -> list[Post]:
     """End the leases that are answered, renew the rest and top them up. Returns the posts held, oldest first."""
     hand = _run(RENEW, seat)
-    renewed = len(hand)
-    is_gold_turn = seat.offered % GOLD_EVERY + HAND - renewed >= GOLD_EVERY
+    is_gold_turn = seat.offered % GOLD_EVERY + HAND - len(hand) >= GOLD_EVERY
     # The last resort is gold again, so that even a short campaign shows it all.
     for candidates, most in [(GOLD, int(is_gold_turn)), (OPEN, HAND), (GOLD, HAND)]:
         if (count := min(most, HAND - len(hand))) > 0:
             hand += _run(CLAIM.format(candidates=candidates), seat, held=[post["id"] for post in hand], count=count)
-    _run(ADVANCE, seat, offered=len(hand) - renewed)
+    # A bookmark a few posts behind costs less than moving it each time.
+    if is_gold_turn or seat.bookmark == math.inf:
+        _run(ADVANCE, seat)
     return hand
 
 

@@ -16,10 +16,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 
 from tests.install import Install, eventually, free_port
@@ -72,7 +73,7 @@ class Quakeapp:
         self.install.query(
             """INSERT INTO annotation_vote (item_id, annotator_id, label)
             SELECT id, (SELECT id FROM annotation_annotator), 'damage' FROM annotation_item
-            WHERE campaign_id = %s AND state = 'open' ORDER BY priority DESC LIMIT %s""",
+            WHERE campaign_id = %s AND state = 'open' ORDER BY priority DESC LIMIT %s ON CONFLICT DO NOTHING""",
             campaign,
             AHEAD,
         )
@@ -171,16 +172,29 @@ def timed(name: str) -> Iterator[None]:
     print(f"{name}: {time.perf_counter() - started:.2f} s (load {os.getloadavg()[0]:.1f})", flush=True)
 
 
+def cpu_seconds(processes: list[psutil.Process]) -> dict[int, float]:
+    seconds = {}
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            seconds[process.pid] = sum(process.cpu_times()[:2])
+    return seconds
+
+
 def race(cycles: dict[str, Cycle], rounds: int) -> None:
     times: dict[str, list[float]] = {name: [] for name in cycles}
-    for _ in range(WARM_UPS + rounds):
-        for name, cycle in cycles.items():
-            started = time.perf_counter()
-            cycle()
-            times[name].append(1000 * (time.perf_counter() - started))
+    cpu = dict.fromkeys(cycles, 0.0)
+    for cycle in list(cycles.values()) * WARM_UPS:
+        cycle()
+    servers = psutil.Process().children(recursive=True)
+    for name, cycle in list(cycles.items()) * rounds:
+        used, started = cpu_seconds(servers), time.perf_counter()
+        cycle()
+        times[name].append(1000 * (time.perf_counter() - started))
+        cpu[name] += 1000 * sum(now - used[pid] for pid, now in cpu_seconds(servers).items()) / rounds
     for name, taken in times.items():
-        percentiles = statistics.quantiles(taken[WARM_UPS:], n=100)
-        print(f"Vote and get next, {name}: p50 {percentiles[49]:.1f} ms, p95 {percentiles[94]:.1f} ms", flush=True)
+        percentiles = statistics.quantiles(taken, n=100)
+        figures = f"p50 {percentiles[49]:.1f} ms, p95 {percentiles[94]:.1f} ms, servers' mean CPU {cpu[name]:.1f} ms"
+        print(f"Vote and get next, {name}: {figures} (load {os.getloadavg()[0]:.1f})", flush=True)
 
 
 def main() -> None:

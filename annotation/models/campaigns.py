@@ -36,7 +36,7 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
 
         Everything that changes its items, leases or votes takes this one lock, for milliseconds at a time.
         """
-        return self.select_for_update(of=["self"], no_key=True).get(pk=pk)
+        return self.select_for_update(no_key=True).get(pk=pk)
 
 
 class Campaign(models.Model):
@@ -177,7 +177,7 @@ class Snapshot(models.Model):
     def __str__(self) -> str:
         return self.digest[:12]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A snapshot never changes.")
         super().save(**options)

@@ -91,10 +91,9 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _take_seat(request: HttpRequest, pk: int) -> Seat:
     """Also takes the campaign's lock."""
-    try:
-        return queue.seat_of(request.user, Campaign.objects.open_to(request.user).lock(pk))
-    except Campaign.DoesNotExist:
-        raise Http404 from None
+    if seat := queue.take_seat(request.user, pk):
+        return seat
+    raise Http404
 
 
 def _hand(seat: Seat) -> dict[str, Any]:

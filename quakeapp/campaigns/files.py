@@ -37,19 +37,26 @@ def import_file(
         complain(f"{path.name}, line {line}: {cause}.")
 
     records = read_corpus(path, reject, lambda: counts.update(["skipped"]), encoding)
-    while batch := list(islice(records, BATCH)):
-        by_campaign: dict[str, list[CorpusRecord]] = defaultdict(list)
-        for record in batch:
-            record.event = record.event or event
-            by_campaign[campaign_name or record.campaign or DEFAULT_CAMPAIGN].append(record)
-        for name, its_records in by_campaign.items():
-            votes = its_records[0].votes_per_item
-            campaign, _ = Campaign.objects.get_or_create(name=name, defaults={"votes_per_item": votes} if votes else {})
-            counts.update(add_records(campaign, its_records, path.name))
-    if counts["added"]:
+    try:
+        while batch := list(islice(records, BATCH)):
+            counts.update(_add_batch(batch, path.name, campaign_name, event))
+    finally:
         erase_deleted()
         refresh_statistics()
 
 
 def export_lines(items: QuerySet[Item], format: str, ids_only: bool) -> Iterator[str]:
     return table_lines(*corpus_table(items, ids_only), format)
+
+
+def _add_batch(batch: list[CorpusRecord], origin: str, campaign_name: str, event: str) -> Counter[str]:
+    by_campaign: dict[str, list[CorpusRecord]] = defaultdict(list)
+    for record in batch:
+        record.event = record.event or event
+        by_campaign[campaign_name or record.campaign or DEFAULT_CAMPAIGN].append(record)
+    counts: Counter[str] = Counter()
+    for name, records in by_campaign.items():
+        votes = records[0].votes_per_item
+        campaign, _ = Campaign.objects.get_or_create(name=name, defaults={"votes_per_item": votes} if votes else {})
+        counts.update(add_records(campaign, records, origin))
+    return counts

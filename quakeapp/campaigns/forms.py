@@ -46,8 +46,7 @@ class CampaignForm(forms.ModelForm):
 
     @transaction.atomic
     def save(self, commit: bool = True) -> Campaign:
-        if "order" in self.changed_data:
-            self.instance.ranked_by = None
+        self.instance.ranked_by = None
         campaign: Campaign = super().save()
         campaign.revise_guidelines(self.cleaned_data["guidelines"])
         if "votes_per_item" in self.changed_data:

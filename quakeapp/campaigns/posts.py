@@ -22,7 +22,7 @@ def after(quake: Quake) -> QuerySet[Post]:
 
 
 def event_name(quake: Quake) -> str:
-    return f"{quake}, {quake.time:%Y-%m-%d}"
+    return f"{quake}, {quake.time.day} {quake.time:%B %Y}"
 
 
 def add_posts(campaign: Campaign, posts: QuerySet[Post], event: str, limit: int | None) -> Counter[str]:

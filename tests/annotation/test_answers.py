@@ -108,5 +108,5 @@ def test_no_vote_is_lost_with_its_author_or_its_campaign(team):
 def test_saving_a_vote_and_dealing_takes_a_fixed_number_of_queries(team, django_assert_max_num_queries):
     (person,) = team(make_campaign(50), 1)
     item = person.hand()[0]["id"]
-    with django_assert_max_num_queries(14):
+    with django_assert_max_num_queries(11):
         person.post({"item": item, "action": "damage"})

@@ -9,6 +9,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.models import Flag, Lease, Vote
+from tests.accessibility import serious_findings
 from tests.annotation.helpers import make_campaign, record
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -145,6 +146,7 @@ def test_a_phone_shows_a_long_post_as_text_with_the_buttons_in_reach(page, open_
     expect(page.locator("#guidelines p")).to_have_text("<script>alert(1)</script> Be brief.")
     expect(page.locator(".minor")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert serious_findings(page) == []
     page.locator(".choices").get_by_text("Not relevant").click()
     wait_until_saved(page)
     assert votes() == {text: "not_relevant"}

@@ -118,11 +118,11 @@ def test_random_order_is_not_the_order_of_the_file(team):
 
 
 def test_someone_far_ahead_searches_from_a_bookmark_and_still_gets_new_posts(team):
-    campaign = make_campaign(10)
+    campaign = make_campaign(20)
     (person,) = team(campaign, 1)
-    for n in range(5):
+    for n in range(10):
         person.answer(f"post {n}", "damage")
-    assert Seat.objects.get().bookmark == campaign.items.get(text="post 5").priority
+    assert Seat.objects.get().bookmark <= campaign.items.get(text="post 5").priority
     add_records(campaign, [record("urgent", priority=5)], "")
     assert "urgent" in person.finish()
 

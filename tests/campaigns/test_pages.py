@@ -26,7 +26,7 @@ def test_a_campaign_takes_the_posts_of_a_quakes_aftermath(create, annotator):
     add_posts([*(post_record(minute, text=text) for text, minute in minutes.items()), post_record(2, text="")])
     assert "Added 2 posts" in create(source="quake", quake="nc1", members=[annotator.pk]).text
     assert texts() == ["during", "two days on"]
-    assert Labeller(annotator, Campaign.objects.get()).hand()[0]["event"] == "M 5.0 Santa Rosa, CA, 2026-03-01"
+    assert Labeller(annotator, Campaign.objects.get()).hand()[0]["event"] == "M 5.0 Santa Rosa, CA, 1 March 2026"
 
 
 def test_a_search_is_sampled_and_more_can_be_added(create, client):
