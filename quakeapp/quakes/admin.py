@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -23,6 +24,11 @@ class QuakeForm(forms.ModelForm):
         if Alias.objects.filter(code=self.cleaned_data["code"]).exists():
             raise forms.ValidationError("A quake with this id is stored already.")
         return self.cleaned_data["code"]
+
+    def clean_time(self) -> datetime:
+        if self.instance.pk and abs(self.cleaned_data["time"] - self.instance.time) > timedelta(hours=1):
+            raise forms.ValidationError("Over an hour away is another event: withdraw this quake, and add that one.")
+        return self.cleaned_data["time"]
 
 
 class HistoryInline(admin.TabularInline):

@@ -1,7 +1,7 @@
 """Tells an admin, before a run, how much data there is and whether it is enough."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -65,7 +65,9 @@ def for_paper(settings: paper.Settings, since: str, until: str) -> Readiness:
     tests = len(data.eligible(settings)) - len(rest.eligible(settings))
     counts = {f"Quakes with posts and a USGS {settings.target.upper()} to learn from": rows, "To test on": tests}
     if rows < LEAST_ROWS:
-        return Readiness(counts, f"Training takes at least {LEAST_ROWS} such quakes. Try another group or period.")
+        groups = data.eligible(replace(settings, group=paper.ALL))["group"].value_counts()
+        stored = ", ".join(f"{count:,} in {group}" for group, count in groups.items()) or "none"
+        return Readiness(counts, f"Training takes {LEAST_ROWS} such quakes. In all, the site has {stored}.")
     cautions = [untestable(tests)]
     if rows < (safe := ROWS_PER_FEATURE * len(features.NAMES)):
         cautions.append(f"If the posts give all 45 features, training takes {safe} quakes and will stop.")

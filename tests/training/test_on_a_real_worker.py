@@ -131,9 +131,10 @@ def test_the_papers_model_is_trained_on_puerto_rico_and_shows_on_the_quake_page(
         SELECT code, cdi_from_posts FROM quakes_quake quake JOIN assessment_assessment ON quake_id = quake.id
         WHERE is_latest AND paper_model_id = %s AND mag = (SELECT max(mag) FROM quakes_quake)
     """
-    ((code, value),) = eventually(lambda: install.query(strongest, version))
+    ((code, value),) = eventually(lambda: install.query(strongest, version), seconds=PATIENCE / 1000)
     admin.goto(f"/quakes/{code}/")
-    expect(admin.locator("p", has_text="from the 45 features")).to_contain_text(f"{value:.1f}")
+    admin.get_by_text("Details: the paper’s model").click()
+    expect(admin.locator("p:visible", has_text="from the 45 features")).to_contain_text(f"{value:.1f}")
 
 
 @pytest.mark.parametrize(

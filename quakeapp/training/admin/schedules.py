@@ -10,6 +10,13 @@ from quakeapp.training.schedules import answers
 @admin.register(Schedule)
 class ScheduleAdmin(admin.ModelAdmin):
     list_display = ["model", "is_enabled", "new_answers", "promotes", "last_run"]
+    explanation = (
+        "Whenever enough new answers have arrived, the model is retrained with the usual settings and tested against "
+        "the active one. Counting starts now."
+    )
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return [(None, {"fields": self.get_fields(request, obj), "description": "" if obj else self.explanation})]
 
     def new_answers(self, schedule: Schedule) -> str:
         return f"{max(0, answers(schedule) - schedule.counted):,} of {schedule.threshold:,}"
