@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/damage_speed.py CORPUS
 
-Each is warmed up on half of the corpus's distinct texts, which the paper's model also learns from, and timed on the rest.
+Each is warmed up on half of the distinct texts, which the paper's model also learns from, and timed on the rest.
 """
 
 import sys

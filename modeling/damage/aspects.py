@@ -6,32 +6,33 @@ import pandas as pd
 from modeling.damage.fast import ASPECTS, Reading
 from modeling.damage.labels import DAMAGE, NOT_RELEVANT, PROBABILITIES, TAGS
 from modeling.damage.marks import MARKS, bulletin_chances
-from modeling.text.cues import COLUMN
 
 # A tag needs this much chance of damage, or "my phone died" would be a casualty.
 TAG_NEEDS_DAMAGE = 0.3
 # A missed call for help costs more than a false one: "trapped" takes less evidence, and only has to be relevant.
 TRAPPED_CHANCE = 0.15
 TRAPPED_NEEDS_RELEVANCE = 0.1
+# The least for a shout or a felt shake that is no repost, link or reply. The labelled eyewitnesses are rarely Italian.
+FIRST_HAND_CHANCE = 0.7
 
 
 def score_frame(reading: Reading, probabilities: np.ndarray) -> pd.DataFrame:
     """The classes' probabilities, with all that goes beside them."""
-    cue = {name: reading.cues[:, column] == 1 for name, column in COLUMN.items()}
     learnt = dict(zip(ASPECTS, reading.aspects.T, strict=True))
     harmful = probabilities[:, DAMAGE] >= TAG_NEEDS_DAMAGE
     relevant = 1 - probabilities[:, NOT_RELEVANT] >= TRAPPED_NEEDS_RELEVANCE
 
-    tagged = {tag: cue[tag] & harmful for tag in TAGS}
-    tagged["casualties"] = (cue["casualties"] | (learnt["casualties"] >= 0.9)) & harmful
-    tagged["trapped"] = (cue["trapped"] | cue["help"] | (learnt["trapped"] >= TRAPPED_CHANCE)) & relevant
+    tagged = {tag: reading.holds(tag) & harmful for tag in TAGS}
+    tagged["casualties"] = (reading.holds("casualties") | (learnt["casualties"] >= 0.9)) & harmful
+    tagged["trapped"] = (reading.holds("trapped", "help") | (learnt["trapped"] >= TRAPPED_CHANCE)) & relevant
 
+    first_hand = (reading.is_shout() | (reading.holds("felt") & reading.holds("quake"))) & ~reading.marks.any(axis=1)
     bulletin = bulletin_chances(reading.texts, reading.cues)
     rows = np.column_stack([tagged[tag] for tag in TAGS]).tolist()
     return pd.DataFrame(
         {
             **dict(zip(PROBABILITIES, probabilities.T, strict=True)),
-            "p_eyewitness": learnt["eyewitness"] * (1 - bulletin),
+            "p_eyewitness": np.maximum(learnt["eyewitness"], FIRST_HAND_CHANCE * first_hand) * (1 - bulletin),
             "p_bulletin": bulletin,
             "is_repost": reading.marks[:, MARKS.index("repost")] == 1,
             "tags": pd.Series([[tag for tag, on in zip(TAGS, row, strict=True) if on] for row in rows], dtype=object),

@@ -12,8 +12,9 @@ from modeling.cards import Card, read_card, write_card
 from modeling.damage.aspects import score_frame
 from modeling.damage.fast import Reading
 from modeling.damage.head import Evidence, Head
-from modeling.damage.labels import DAMAGE, LABELS
+from modeling.damage.labels import DAMAGE
 from modeling.damage.pretrained import Pretrained
+from modeling.damage.prior import prior_logits
 from modeling.text.cues import reports_harm
 
 # From posts to the encoder's vectors. A caller that keeps vectors passes its own.
@@ -22,8 +23,6 @@ Encode = Callable[[Sequence[str]], np.ndarray]
 # The encoder revisits a post with this chance of damage, or whose likeliest class has less than that.
 REVISIT_DAMAGE, REVISIT_DOUBT = 0.08, 0.75
 
-# The prior's logits: the networks', tempered because they are too sure on a new disaster, and the word lists'.
-NETWORK_WEIGHT, HARM_WEIGHT = 0.5, 3.0
 TIERS = ("fast", "encoder")
 
 
@@ -37,10 +36,9 @@ def encoder_evidence(reading: Reading, pretrained: Pretrained, vectors: np.ndarr
 
 
 def _evidence(reading: Reading, networks: list[np.ndarray], features: np.ndarray) -> Evidence:
-    harm = reports_harm(reading.cues)[:, None].astype(np.float32) - 0.4
-    prior = NETWORK_WEIGHT * np.mean(networks, axis=0) + HARM_WEIGHT * harm * np.eye(len(LABELS))[DAMAGE]
+    harm = reports_harm(reading.cues)[:, None].astype(np.float32)
     signs = np.hstack([harm, *(0.1 * (logits - logits.mean(axis=1, keepdims=True)) for logits in networks)])
-    return Evidence(prior, signs, features, reading.ngrams)
+    return Evidence(prior_logits(reading, networks), signs, features, reading.ngrams)
 
 
 @dataclass

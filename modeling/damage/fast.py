@@ -9,12 +9,13 @@ from scipy.special import expit
 
 from modeling.damage.marks import find_marks
 from modeling.text import bert
-from modeling.text.cues import find_cues
+from modeling.text.cues import COLUMN, find_cues
 from modeling.text.ngrams import character_ngrams
 from modeling.text.subwords import Subwords, readable
 
 # What the network learns beside the three classes, from the corpora that have such labels.
 ASPECTS = ("eyewitness", "casualties", "trapped")
+SHOUT_WORDS = 3
 
 
 @dataclass
@@ -31,6 +32,19 @@ class Reading:
 
     def __getitem__(self, rows: np.ndarray) -> "Reading":
         return Reading(*(column[rows] for column in vars(self).values()))
+
+    def holds(self, *cues: str) -> np.ndarray:
+        return self.cues[:, [COLUMN[cue] for cue in cues]].any(axis=1)
+
+    def is_figurative(self) -> np.ndarray:
+        # People also feel real quakes in the middle of a game, and give concerts for the victims.
+        literal = self.holds("felt", "measure", "counted", "relief", "sympathy", "denied")
+        return self.holds("figure", "pastime") & ~literal
+
+    def is_shout(self) -> np.ndarray:
+        """Little more than the word "earthquake"."""
+        is_short = np.array([text.count(" ") < SHOUT_WORDS for text in self.texts], dtype=bool)
+        return is_short & self.holds("quake") & ~self.is_figurative()
 
 
 class FastNetwork:

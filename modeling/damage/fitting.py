@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_softmax
 from sklearn.model_selection import GroupKFold
@@ -13,6 +14,7 @@ from modeling.text.ngrams import BUCKETS
 
 CLASSES = len(LABELS)
 CALIBRATION_FOLDS = 3
+MAX_CENTROIDS = 8
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def fit_calibrated(
     for seen, unseen in GroupKFold(CALIBRATION_FOLDS).split(labels, groups=groups):
         logits[unseen] = fit(evidence[seen], labels[seen], events[seen], settings).logits(evidence[unseen])
     sharpness = minimize_scalar(
-        lambda factor: -log_softmax(logits * factor, axis=1)[np.arange(len(labels)), labels].mean(), bounds=(0.3, 1.5)
+        lambda factor: -log_softmax(logits * factor, axis=1)[np.arange(len(labels)), labels].mean(), bounds=(0.3, 2)
     ).x
     return replace(fit(evidence, labels, events, settings), sharpness=np.array([sharpness], np.float32))
 
@@ -45,7 +47,6 @@ def fit(evidence: Evidence, labels: np.ndarray, events: np.ndarray, settings: Se
     scales = np.ones(dense.shape[1], dtype=np.float32)
     scales[evidence.signs.shape[1] :] = np.sqrt(settings.feature_freedom / (evidence.features.var(axis=0).sum() + 0.1))
     dense = np.column_stack([(dense - centre) * scales, np.ones(len(labels))]).astype(np.float32)
-    mean_ngrams = evidence.ngrams.mean(axis=0)
     # An n-gram of a single post can teach nothing about another.
     used = np.flatnonzero(np.bincount(evidence.ngrams.indices) > 1)
     ngram_scale = np.float32(np.sqrt(settings.ngram_freedom))
@@ -73,16 +74,26 @@ def fit(evidence: Evidence, labels: np.ndarray, events: np.ndarray, settings: Se
     dense_weights = of_dense[:-1] * scales[:, None]
     ngram_weights = np.zeros((BUCKETS, CLASSES), dtype=np.float32)
     ngram_weights[used] = of_ngrams * ngram_scale
-    # If each event's lesson is a common one plus as much of its own, this share of the mean of k is common.
-    event_count = len(set(events))
     return Head(
         dense_weights,
         ngram_weights,
         bias=of_dense[-1] - centre @ dense_weights,
-        centroid=mean_ngrams / np.median(evidence.ngrams @ mean_ngrams),
-        foreign_trust=np.array([event_count / (event_count + 1)], np.float32),
+        centroids=_centroids(evidence.ngrams, events),
         sharpness=np.ones(1, np.float32),
     )
+
+
+def _centroids(ngrams: sparse.csr_array, events: np.ndarray) -> np.ndarray:
+    """One for each of the largest events, and one for all the smaller together."""
+    largest = np.argsort(-np.bincount(events), kind="stable")[: MAX_CENTROIDS - 1]
+    groups = np.where(np.isin(events, largest), events, -1)
+    columns = []
+    for group in np.unique(groups):
+        own = ngrams[groups == group]
+        # The root keeps one search word, such as "terremoto", from making a Spanish post look Italian.
+        typical = np.sqrt(own.mean(axis=0))
+        columns.append(typical / np.median(own @ typical))
+    return np.column_stack(columns).astype(np.float32)
 
 
 def _shares(groups: np.ndarray, balance: float) -> np.ndarray:

@@ -6,8 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-# Likeness to the corpus, 1 being its own typical post: up to the first a post is foreign, from the second at home.
-FOREIGN, FAMILIAR = 0.5, 0.85
+# Likeness to the nearest of the corpus's events, 1 being its typical post: up to the first a post is foreign, from
+# the second it is at home.
+FOREIGN, FAMILIAR = 0.75, 0.9
+# How much of the correction applies to a foreign post.
+FOREIGN_TRUST = 0.25
 
 
 @dataclass
@@ -30,10 +33,8 @@ class Head:
     dense_weights: np.ndarray
     ngram_weights: np.ndarray
     bias: np.ndarray
-    # The corpus's mean n-grams, scaled so that their product with a post's is its likeness.
-    centroid: np.ndarray
-    # How much of the correction applies to a foreign post.
-    foreign_trust: np.ndarray
+    # A column of typical n-grams for each event, scaled so that their product with a post's is its likeness.
+    centroids: np.ndarray
     # Calibration: every logit is multiplied by it.
     sharpness: np.ndarray
 
@@ -41,7 +42,7 @@ class Head:
         """Much of what one disaster teaches is its own names and class shares, so it counts for less elsewhere."""
         dense = np.hstack([evidence.signs, evidence.features])
         correction = dense @ self.dense_weights + evidence.ngrams @ self.ngram_weights + self.bias
-        trust = np.interp(evidence.ngrams @ self.centroid, [FOREIGN, FAMILIAR], [self.foreign_trust.item(), 1])
+        trust = np.interp((evidence.ngrams @ self.centroids).max(axis=1), [FOREIGN, FAMILIAR], [FOREIGN_TRUST, 1])
         return (evidence.prior + trust[:, None] * correction) * self.sharpness
 
     def probabilities(self, evidence: Evidence) -> np.ndarray:

@@ -57,14 +57,12 @@ def reports_harm(cues: np.ndarray) -> np.ndarray:
 def cues_in(text: str) -> set[str]:
     tokens = TOKEN.findall(fold(text))
     cues = {"question"} if "?" in text else set()
-    negated_until = counted_until = phrase_end = denied_at = -1
+    negated_until = counted_until = phrase_end = denied_at = harmless_until = -1
     for position, token in enumerate(tokens):
         if token in PUNCTUATION:
             # A denial runs on through a list: "no deaths, injuries or damage".
-            is_list = (
-                token == "," and denied_at == position - 1 and LIST_JOINTS & {*tokens[position + 2 : position + 3]}
-            )
-            negated_until = position + 1 if is_list else -1
+            is_list = token == "," and not LIST_JOINTS.isdisjoint(tokens[position + 2 : position + 3])
+            negated_until = position + 1 if is_list and denied_at == position - 1 else -1
             counted_until = -1
         elif token[0].isdigit():
             counted_until = position + COUNT_REACH
@@ -75,6 +73,10 @@ def cues_in(text: str) -> set[str]:
                     negated_until = position + NEGATION_REACH if position >= phrase_end else negated_until
                 elif cue == "contrast":
                     negated_until = -1
+                elif cue == "harmless":
+                    harmless_until = position + length
+                elif position < harmless_until:
+                    continue
                 elif cue in HARMS and position <= negated_until:
                     cues.add("denied")
                     denied_at = position
