@@ -28,5 +28,5 @@ urlpatterns = [
     path("schema/", reference.OpenAPI.as_view(), name="schema"),
     path("docs/", reference.Docs.as_view(), name="docs"),
     # Only with the final slash: without it, Django redirects to the address that has one.
-    re_path(r"^(?:.*/)?$", reference.Nowhere.as_view(), name="nowhere"),
+    re_path(r"^(?:[\s\S]*/)?$", reference.Nowhere.as_view(), name="nowhere"),
 ]

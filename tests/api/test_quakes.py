@@ -126,7 +126,7 @@ def test_an_old_id_still_resolves_and_a_deleted_one_says_so(partner):
     assert (quake["id"], quake["properties"]["ids"]) == ("ci2", ["ci2", "smi:agency/1"])
     add_quake(id="ci2", status="deleted")
     assert faults(partner.get("quakes/ci2/"), 410) == faults(partner.get("quakes/ci3/"), 404) == [None]
-    assert faults(partner.get("earthquakes/"), 404) == [None]
+    assert faults(partner.get("earthquakes/"), 404) == faults(partner.get("quakes/a%0Ab/"), 404) == [None]
 
 
 def test_a_quakes_history_features_and_cells(partner):
