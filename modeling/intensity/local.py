@@ -75,7 +75,7 @@ class Grid:
 
     def count(self, points: pd.DataFrame, weights: pd.Series | None = None) -> np.ndarray:
         edges = np.arange(2 * self.reach + 2) - 0.5
-        return np.histogram2d(*self.position(points["lat"], points["lon"]), bins=edges, weights=weights)[0]
+        return np.histogramdd(self.position(points["lat"], points["lon"]).T, [edges, edges], weights=weights)[0]
 
 
 @dataclass(frozen=True)
