@@ -106,9 +106,12 @@ class Site:
                 continue
         return None
 
+    def get(self, address, **options):
+        return httpx.get(self.url + address, trust_env=False, timeout=60, **options)
+
     def is_healthy(self):
         try:
-            return httpx.get(f"{self.url}/healthz", trust_env=False).status_code == 200
+            return self.get("/healthz").status_code == 200
         except httpx.TransportError:
             return False
 
