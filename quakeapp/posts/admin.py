@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
 from django.db.models import Count, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -80,7 +81,8 @@ class PostAdmin(ReadOnlyAdmin):
 
     def ticked(self, request: HttpRequest, chosen: QuerySet[Post]) -> QuerySet[Post]:
         """Only the rows in view, so that "select all" cannot erase the store."""
-        return chosen.filter(pk__in=request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME))
+        ids: list[str] = request.POST.getlist(ACTION_CHECKBOX_NAME)
+        return chosen.filter(pk__in=ids)
 
     def erase_if_confirmed(self, request: HttpRequest, posts: QuerySet[Post]) -> HttpResponse | None:
         posts = posts.filter(erased_at=None)
@@ -90,7 +92,7 @@ class PostAdmin(ReadOnlyAdmin):
                 "title": "Erase posts on request",
                 "count": posts.count(),
                 "examples": posts[:EXAMPLES],
-                "chosen": request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME),
+                "chosen": request.POST.getlist(ACTION_CHECKBOX_NAME),
             }
             return TemplateResponse(request, "admin/posts/post/erase.html", context)
         with transaction.atomic():
@@ -105,7 +107,8 @@ class PostAdmin(ReadOnlyAdmin):
 class SourceAdmin(ReadOnlyAdmin):
     """Connectors and imports find their source by its name, so it is not edited here."""
 
-    list_display = fields = ["name", "listened_from", "listened_until", "gaps", "posts"]
+    list_display = ["name", "listened_from", "listened_until", "gaps", "posts"]
+    fields = ["name", "listened_from", "listened_until", "gaps", "posts"]
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Source]:

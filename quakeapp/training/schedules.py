@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from annotation.models import Item
 from quakeapp.quakes.models import Quake
@@ -15,7 +16,7 @@ SCHEDULER = "(schedule)"
 def answers(schedule: Schedule) -> int:
     if schedule.model == Schedule.Model.DAMAGE:
         return Item.objects.filter(state=Item.State.SETTLED).count()
-    return Quake.objects.assessable().with_usgs().filter(cdi_usgs__isnull=False).count()
+    return Quake.objects.assessable().with_usgs().filter(Q(cdi_usgs__isnull=False)).count()
 
 
 def job_of(schedule: Schedule) -> tuple[Job, dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, Q, Subquery
 
 from modeling.geo import borders, geonames
 from quakeapp.assessment.frames import TIME, frame_of
@@ -30,7 +30,7 @@ COLUMNS = {
 
 def issued(minutes: int, now: datetime) -> pd.DataFrame:
     """Each quake's prediction as it stood so long after the origin: live, and by a model that had not seen it."""
-    reported = Quake.objects.assessable().with_usgs().filter(time__gte=now - PERIOD, cdi_usgs__isnull=False)
+    reported = Quake.objects.assessable().with_usgs().filter(Q(cdi_usgs__isnull=False), time__gte=now - PERIOD)
     usgs = {name: Subquery(reported.filter(pk=OuterRef("quake")).values(name)) for name in ("cdi_usgs", "mmi_usgs")}
     by_then = Assessment.objects.filter(
         quake__in=reported, mode=Mode.LIVE, in_sample=False, as_of__lte=F("quake__time") + timedelta(minutes=minutes)

@@ -56,7 +56,7 @@ class UserAdmin(auth.UserAdmin):
     form, add_form = ChangeForm, AddForm
     list_display = ["username", "email", "role_names", "is_active", "last_login"]
     list_filter = ["is_active", "groups"]
-    add_fieldsets = ((None, {"fields": ("username", "email", "password1", "password2", "roles")}),)  # type: ignore[assignment]
+    add_fieldsets = ((None, {"fields": ("username", "email", "password1", "password2", "roles")}),)
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "first_name", "last_name"]}),
         ("Access", {"fields": ["roles", "is_active", "last_login"]}),

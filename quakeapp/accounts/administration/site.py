@@ -39,7 +39,7 @@ class Accountable(admin.ModelAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         listed, counts, lacking, protected = super().get_deleted_objects(objs, request)
-        collector = NestedObjects(using="default")
+        collector: Any = NestedObjects(using="default")
         collector.collect(objs)
         dependants = [
             f"{len(rows):,} {model._meta.verbose_name_plural}"

@@ -19,7 +19,7 @@ FIGURES = {
 
 def describe(version: ModelVersion) -> dict[str, Any]:
     comparison = promotion.current_comparison(version)
-    context = {
+    context: dict[str, Any] = {
         "version": version,
         "incumbent": version.incumbent(),
         # An active version shows the evidence that it was promoted on.
