@@ -24,6 +24,8 @@ READERS = {*OPERATORS, Scope.READ}
 AUDIENCES = {
     "/healthz /readyz /login/ /admin/login/ /password/reset/* /setup/N/": EVERYONE,
     "/logout/ /password/ /password/changed/ /preferences/ /map/countries/ /map/towns/ /pulse/": USERS,
+    # It only sends those who are not staff on to the admin's front door.
+    "/admin/logout/": USERS,
     # Annotators are sent on to their own page.
     "/": OPERATORS | ANNOTATORS,
     "/map/quakes* /map/home/ /quakes/* /posts/ /banner/* /incidents/* /sources/ /campaigns/send/": OPERATORS,
@@ -59,9 +61,8 @@ def audience(path):
 
 
 def is_refused(response):
-    # The admin's log-out page sends those who are not staff to its front door.
     sent_to = response.get("Location", "").partition("?")[0]
-    return response.status_code in (401, 403) or sent_to in ("/login/", "/admin/login/", "/admin/")
+    return response.status_code in (401, 403) or sent_to in ("/login/", "/admin/login/")
 
 
 @pytest.mark.parametrize("caller", sorted(map(str, EVERYONE)))
