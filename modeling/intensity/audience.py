@@ -69,7 +69,7 @@ def _countries(town_countries: np.ndarray, shaken: np.ndarray) -> frozenset[str]
 def _speakers(countries: frozenset[str]) -> dict[str, float]:
     """From Unicode's CLDR. Where countries differ, the larger share stands."""
     shares = sorted(
-        (info["population_percent"] / 100, normalise(str(language)))
+        (float(info["population_percent"] or 0) / 100, normalise(str(language)))
         for country in countries
         for language, info in get_territory_language_info(country).items()
     )

@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
@@ -63,7 +63,7 @@ class IntensityModel:
             folder,
             task="intensity",
             method="default",
-            update=asdict(self.update),
+            weights=self.update.weights,
             training_quakes={part: len(record.ids) for part, record in self.records.items()},
             metrics={part: record.metrics for part, record in self.records.items()},
             notes=self.notes,
@@ -78,7 +78,7 @@ class IntensityModel:
         card = read_card(folder, "intensity")
         ids = json.loads(gzip.decompress((folder / "trained_on.json.gz").read_bytes()))
         records = {part: Record(frozenset(codes), card["metrics"][part]) for part, codes in ids.items()}
-        return cls(Prior.load(folder), Update(**card["update"]), records, card["notes"])
+        return cls(Prior.load(folder), Update(card["weights"]), records, card["notes"])
 
 
 def train(quakes: pd.DataFrame, stream: Stream, base: IntensityModel | None = None) -> IntensityModel:
@@ -86,23 +86,23 @@ def train(quakes: pd.DataFrame, stream: Stream, base: IntensityModel | None = No
     if quakes.empty:
         raise TooLittleDataError("There are no quakes to learn from.")
     features = seismic_features(quakes, quakes)
-    evidence = training.talked_of(quakes, stream)
+    evidence = training.paired_evidence(quakes, stream)
+    old_prior = (base.prior, base.records["prior"]) if base else None
+    old_update = (base.update, base.records["update"]) if base else None
     notes = []
 
     try:
-        # The update learns from the prior's errors, which must be those that it makes on quakes it has not seen.
-        old_prior = base and (base.prior, base.records["prior"])
-        prior, prior_record = training.fit_prior(quakes.drop(evidence.index), features, old_prior)
+        prior, prior_record, trial = training.fit_prior(quakes, features, evidence.index, old_prior)
     except TooLittleDataError as reason:
         if not old_prior:
             raise
         prior, prior_record = old_prior
+        trial = prior
         notes.append(f"The seismic prior is unchanged: {reason}.")
 
     try:
-        old_update = base and (base.update, base.records["update"])
-        heard = training.with_signals(quakes, evidence, prior, features)
-        update, update_record = training.fit_update(heard, old_update)
+        # The update learns the errors that the prior makes on quakes that it has not seen.
+        update, update_record = training.fit_update(training.pair(quakes, evidence, trial, features), old_update)
     except TooLittleDataError as reason:
         update, update_record = old_update or (Update(), Record(frozenset(), {}))
         notes.append(f"The update from posts is {'unchanged' if base else 'off'}: {reason}.")

@@ -47,9 +47,9 @@ class Evidence(NamedTuple):
     damage: float = 0
 
 
-def gather(quakes: pd.DataFrame, stream: Stream, now: datetime, concurrent: pd.DataFrame) -> pd.DataFrame:
-    """A row of `Evidence` per quake, from what was posted by `now`."""
-    origins, cutoff = microseconds(quakes["time"]), microseconds([now])[0]
+def gather(quakes: pd.DataFrame, stream: Stream, now: datetime | pd.Series, concurrent: pd.DataFrame) -> pd.DataFrame:
+    """A row of `Evidence` per quake, from what was posted by `now`, which may differ from quake to quake."""
+    origins, cutoff = microseconds(quakes["time"]), microseconds(pd.Series(now, quakes.index))
     ends = np.clip(cutoff, origins, origins + WINDOW_MINUTES * MINUTE)
     covered = Listening(stream.coverage).duration(origins, ends) > 0
     evidence = pd.DataFrame(Evidence()._asdict(), index=quakes.index)
@@ -87,7 +87,7 @@ def _rivals(quakes: pd.DataFrame, ends: np.ndarray, concurrent: pd.DataFrame) ->
         others.index.get_indexer(quakes.index), microseconds(quakes["time"]), candidates, strict=True
     ):
         rows = rows[rows != itself]
-        loudness = [known[row].loudness for row in rows] * attribution.fading((origin - times[rows]).clip(1))
+        loudness = attribution.fading((origin - times[rows]).clip(1)) * [known[row].loudness for row in rows]
         rivals.append([known[row] for row in rows[np.argsort(-loudness, kind="stable")[:MOST_RIVALS]]])
     return rivals
 

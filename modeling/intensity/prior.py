@@ -18,6 +18,13 @@ FEWEST_CDI, FEWEST_MMI = 1000, 200
 # Older catalogues tend to keep the quakes that were felt, so only recent ones tell how many are not.
 FELT_SPAN = timedelta(days=3 * 365)
 HIGHEST_MMI = 10
+# USGS seldom maps a quake far out at sea, so the trees have no case to learn from. MMI is held to this much
+# above what Allen's equation gives at the nearest land.
+MMI_MARGIN = 2
+# The networks also learn whether a quake drew this many responses. Those answers go unused, but they teach where
+# people respond, and CDI is the highest of the responses.
+RESPONSES = [2, 3, 5, 10, 30, 100, 500]
+POINT = ["x", "y", "z"]
 
 TREES = {"max_depth": 6, "min_child_weight": 10, "subsample": 0.8, "colsample_bynode": 0.3, "max_bin": 128}
 CDI_TREES = {"objective": "reg:quantileerror", "quantile_alpha": list(LEVELS), "eta": 0.04, "rounds": 300}
@@ -60,14 +67,20 @@ class Prior:
             "mmi": _grow(features, mmi, **MMI_TREES),
             "felt": _grow(features, observed(recent, "cdi").notna(), **FELT_TREES, monotone_constraints=rising),
         }
-        return cls(Committee.fit(features.loc[cdi.index].to_numpy(), cdi.to_numpy()[:, None] >= CUTS), trees)
+        reported, responses = features.loc[cdi.index], quakes.loc[cdi.index, ["felt"]].to_numpy()
+        answers = np.hstack([cdi.to_numpy()[:, None] >= CUTS, responses >= RESPONSES])
+        return cls(Committee.fit(reported.to_numpy(), reported[POINT].to_numpy(), answers), trees)
 
     def predict(self, features: pd.DataFrame) -> Forecast:
         inputs = features.to_numpy()
         found = {name: trees.inplace_predict(inputs).astype(float) for name, trees in self.trees.items()}
-        cdi = Distribution.from_chances(self.networks.predict(inputs))
+        cdi = Distribution.from_chances(self.networks.predict(inputs, features[POINT].to_numpy())[:, : len(CUTS)])
         quantiles = found["cdi"].reshape(-1, len(LEVELS))
-        return Forecast(cdi.averaged_with(quantiles), found["mmi"].clip(1, HIGHEST_MMI), found["felt"])
+        mmi = np.minimum(found["mmi"], features["shaking_land"].to_numpy() + MMI_MARGIN).clip(1, HIGHEST_MMI)
+        return Forecast(cdi.averaged_with(quantiles), mmi, found["felt"])
+
+    def summary(self, features: pd.DataFrame) -> pd.DataFrame:
+        return self.predict(features).summary(features.index)
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / "networks.npz", **self.networks._asdict())

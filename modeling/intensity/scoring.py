@@ -39,7 +39,8 @@ def bootstrap(statistic: Callable[..., float], *columns: np.ndarray) -> Score:
     random, n = np.random.default_rng(0), len(columns[0])
     resamples = (random.integers(n, size=n) for _ in range(RESAMPLES))
     low, high = np.quantile([statistic(*(column[rows] for column in columns)) for rows in resamples], [0.025, 0.975])
-    return Score(*(round(float(value), 3) for value in (statistic(*columns), low, high)), n)
+    value, low, high = np.round([statistic(*columns), low, high], 3).tolist()
+    return Score(value, low, high, n)
 
 
 def time_blocks(quakes: pd.DataFrame, count: int = 5) -> pd.Series:

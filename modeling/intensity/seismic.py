@@ -1,6 +1,7 @@
 """What the prior knows of a quake: its time, position, depth and magnitude, and what follows from them."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,14 @@ ERAS = (2012.0, 2021.85)
 BATCH = 10_000
 
 
+class Pairs(NamedTuple):
+    """Positions in two frames of quakes, and the minutes by which the first follows the other."""
+
+    quake: np.ndarray
+    other: np.ndarray
+    minutes: np.ndarray
+
+
 def seismic_features(quakes: pd.DataFrame, concurrent: pd.DataFrame) -> pd.DataFrame:
     """A row per quake. Names that start with `shaking` grow with its strength."""
     batches = (quakes.iloc[start : start + BATCH] for start in range(0, max(len(quakes), 1), BATCH))
@@ -44,6 +53,20 @@ def town_intensities(quakes: pd.DataFrame, around: Surroundings) -> np.ndarray:
 def people_shaken(around: Surroundings, intensities: np.ndarray, level: float) -> np.ndarray:
     """The people of each town who should feel that intensity or more, allowing for the equation's scatter."""
     return around.population * expit(3 * (intensities - level))
+
+
+def close_pairs(quakes: pd.DataFrame, others: pd.DataFrame, span: timedelta) -> Pairs:
+    """Each quake with each of the others that is within `SEQUENCE_KM` of it, and within `span` before or after."""
+
+    def scaled(frame: pd.DataFrame) -> np.ndarray:
+        spans = (frame["time"] - pd.Timestamp(0, tz="UTC")) / span
+        return np.column_stack([unit_vectors(frame["lat"], frame["lon"]) * EARTH_RADIUS / SEQUENCE_KM, spans])
+
+    here, there = scaled(quakes), scaled(others)
+    pairs = KDTree(here).sparse_distance_matrix(KDTree(there), 1, p=np.inf, output_type="ndarray")
+    apart = here[pairs["i"]] - there[pairs["j"]]
+    near = np.linalg.norm(apart[:, :3], axis=1) < 1
+    return Pairs(pairs["i"][near], pairs["j"][near], apart[near, 3] * (span / timedelta(minutes=1)))
 
 
 def _origin(quakes: pd.DataFrame) -> pd.DataFrame:
@@ -95,7 +118,8 @@ def _exposure(quakes: pd.DataFrame) -> pd.DataFrame:
 def _sequence(quakes: pd.DataFrame, concurrent: pd.DataFrame) -> pd.DataFrame:
     """Earlier quakes nearby: after a shock, people report smaller ones, and some file their reports under them."""
     others = concurrent[concurrent["mag"] >= SEQUENCE_MAG]
-    later, earlier, minutes = _predecessors(quakes, others)
+    pairs = close_pairs(quakes, others, SEQUENCE_TIME)
+    later, earlier, minutes = (column[pairs.minutes > 0] for column in pairs)
     mags = others["mag"].to_numpy(float)[earlier]
 
     def largest(values: np.ndarray) -> np.ndarray:
@@ -112,17 +136,3 @@ def _sequence(quakes: pd.DataFrame, concurrent: pd.DataFrame) -> pd.DataFrame:
         "earlier_mag_excess": fading - quakes["mag"].to_numpy(float),
     }
     return pd.DataFrame(columns, index=quakes.index)
-
-
-def _predecessors(quakes: pd.DataFrame, others: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair of a quake and an earlier one in its sequence: their positions, and the minutes between them."""
-
-    def scaled(frame: pd.DataFrame) -> np.ndarray:
-        days = (frame["time"] - pd.Timestamp(0, tz="UTC")) / SEQUENCE_TIME
-        return np.column_stack([unit_vectors(frame["lat"], frame["lon"]) * EARTH_RADIUS / SEQUENCE_KM, days])
-
-    here, there = scaled(quakes), scaled(others)
-    pairs = KDTree(here).sparse_distance_matrix(KDTree(there), 1, p=np.inf, output_type="ndarray")
-    apart = here[pairs["i"]] - there[pairs["j"]]
-    kept = (apart[:, 3] > 0) & (np.linalg.norm(apart[:, :3], axis=1) < 1)
-    return pairs["i"][kept], pairs["j"][kept], apart[kept, 3] * (SEQUENCE_TIME / timedelta(minutes=1))

@@ -1,6 +1,7 @@
 """The posts around a quake as plain arrays, each weighed by how far it is an independent voice."""
 
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,8 @@ class Voices(NamedTuple):
         # The point given for a profile that names only a country or a state says little about its author.
         at_home = posts["lat"].isna() & posts["home_town"].notna()
         lat, lon = (posts[name].astype(float).mask(at_home, posts[f"home_{name}"]) for name in ("lat", "lon"))
+        # A bare "woke me up!" says too little to be classed as relevant, yet it is the best evidence there is.
+        relevance = np.maximum(1 - chance("p_not_relevant"), chance("p_eyewitness"))
         return cls(
             time=microseconds(posts["time"]),
             post=posts["post"].factorize()[0],
@@ -41,13 +44,14 @@ class Voices(NamedTuple):
             lang=_labels(posts["lang"]),
             country=_labels(posts["home_country"]),
             point=unit_vectors(lat.astype(float), lon.astype(float)),
-            weight=(1 - chance("is_repost")) * (1 - chance("p_bulletin")) * (1 - chance("p_not_relevant")),
+            weight=(1 - chance("is_repost")) * (1 - chance("p_bulletin")) * relevance,
             eyewitness=chance("p_eyewitness"),
             damage=chance("p_damage"),
         )
 
     def select(self, rows: slice | np.ndarray) -> Self:
-        return self._make(column[rows] for column in self)
+        columns: Iterator[Any] = (column[rows] for column in self)
+        return type(self)(*columns)
 
     def between(self, start: int, end: int) -> Self:
         """The posts after `start`, up to and including `end`."""
