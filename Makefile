@@ -10,8 +10,9 @@ demo: $(INSTALLED)
 run: $(INSTALLED)
 	@$(BIN)/quakeapp up $(ARGS)
 
+test: export OMP_NUM_THREADS := 1
 test: $(INSTALLED) .venv/.browser
-	$(BIN)/pytest $(filter-out --offline,$(ARGS))
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(filter-out --offline,$(ARGS))
 
 # A home of its own, so that the checks never touch real data.
 lint: export QUAKEAPP_HOME := $(CURDIR)/.venv/home

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import hypothesis
@@ -29,16 +28,10 @@ CHROMIUM_OPTIONS = [
 ]
 
 
-@pytest.fixture(scope="session", autouse=True)
-def home():
-    yield settings.HOME
-    shutil.rmtree(settings.HOME.path)
-
-
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(home):
+def django_db_modify_db_settings():
     """pytest-django asks for this just before it creates the test database."""
-    with Services(home):
+    with Services(settings.HOME):
         yield
 
 

@@ -1,9 +1,12 @@
 """The product's settings, on a home of the test run's own."""
 
+import atexit
 import os
+import shutil
 import tempfile
 
 os.environ["QUAKEAPP_HOME"] = tempfile.mkdtemp(prefix="quakeapp-test-")
+atexit.register(shutil.rmtree, os.environ["QUAKEAPP_HOME"], ignore_errors=True)
 os.environ["QUAKEAPP_OFFLINE"] = "1"
 # Never someone's real servers.
 os.environ.pop("DATABASE_URL", None)

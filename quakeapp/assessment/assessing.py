@@ -41,9 +41,7 @@ def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
             break
     else:
         return 0
-    now = timezone.now()
-    if mode == Mode.REPLAY:
-        now, alike = first.known_at, alike.filter(known_at=first.known_at)
+    now = (mode == Mode.REPLAY and Change.objects.replay_clock()) or timezone.now()
     ids = list(alike.values_list("pk", flat=True)[:BATCH_SIZE])
     heavy = covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)
     if one_too_many := heavy[MOST_COVERED[mode] :].first():

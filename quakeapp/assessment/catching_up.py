@@ -22,14 +22,14 @@ def between(since: datetime | None, until: datetime | None) -> QuakeQuerySet:
     return Quake.objects.filter(**{lookup: moment for lookup, moment in bounds.items() if moment})
 
 
-def catch_up(since: datetime | None = None, until: datetime | None = None) -> dict[str, int]:
+def catch_up(since: datetime | None = None, until: datetime | None = None, *, quietly: bool = False) -> dict[str, int]:
     """Score every stored post and assess the period's quakes. Returns how many of each were waiting."""
     started = timezone.now()
     follow_changes()
     # What was set aside gets another try, and what arrives from now on is the workers' business.
     PendingBatch.objects.exclude(error="").update(error="")
     batches = PendingBatch.objects.filter(known_at__lte=started)
-    posts = drain("Scoring", "posts", enrich_next, batches.filter(error=""), batches.count_posts())
+    posts = drain("Scoring", "posts", enrich_next, batches.filter(error=""), batches.count_posts(), quietly)
 
     refresh_statistics()
     follow_changes()
@@ -41,12 +41,12 @@ def catch_up(since: datetime | None = None, until: datetime | None = None) -> di
         pending = pending.filter(quake__in=quakes)
     pending.exclude(error="").update(error="")
     total = pending.filter(quake__in=Quake.objects.assessable()).count()
-    drain("Assessing", "quakes", lambda: assess_next(pending), pending.filter(error=""), pending.count())
+    drain("Assessing", "quakes", lambda: assess_next(pending), pending.filter(error=""), pending.count(), quietly)
     return {"posts": posts, "quakes": total}
 
 
-def drain(action: str, unit: str, do_next: Callable[[], int], waiting: QuerySet, total: int) -> int:
-    with tqdm(desc=action, unit=f" {unit}", total=total, disable=None if total else True) as progress:
+def drain(action: str, unit: str, do_next: Callable[[], int], waiting: QuerySet, total: int, quietly: bool) -> int:
+    with tqdm(desc=action, unit=f" {unit}", total=total, disable=quietly or not total or None) as progress:
         while waiting.exists():
             refresh_statistics()
             if done := do_next():

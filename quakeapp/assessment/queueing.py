@@ -93,22 +93,19 @@ def queue_posts(ids: list[int], mode: str, known_at: datetime, size: int = BATCH
 
 
 def queue_quakes(quakes: QuerySet[Quake], mode: str, known_at: datetime) -> None:
-    """A quake that is waiting already waits once, and stays live if it was.
-
-    `known_at` is since when it has waited, except in a replay, where it is the clock to assess it by.
-    """
+    """A quake that is waiting already keeps its place, unless this news is more urgent."""
     with connection.cursor() as cursor:
         cursor.execute(
             """
             INSERT INTO assessment_pendingquake AS pending (quake_id, mode, known_at, error)
-            SELECT id, %s, %s, '' FROM unnest(%s::bigint[]) AS id ORDER BY id
-            ON CONFLICT (quake_id) DO UPDATE SET
-                mode = CASE pending.mode WHEN 'live' THEN 'live' ELSE excluded.mode END,
-                known_at = CASE WHEN pending.mode = 'live' THEN pending.known_at
-                                WHEN pending.mode <> excluded.mode THEN excluded.known_at
-                                WHEN pending.mode = 'replay' THEN greatest(pending.known_at, excluded.known_at)
-                                ELSE pending.known_at END,
-                error = ''
+            SELECT id, %(mode)s, %(known_at)s, '' FROM unnest(%(ids)s::bigint[]) AS id ORDER BY id
+            ON CONFLICT (quake_id) DO UPDATE SET mode = excluded.mode, known_at = excluded.known_at, error = ''
+            WHERE pending.error <> '' OR pending.mode = ANY(%(less_urgent)s)
             """,
-            [mode, known_at, list(quakes.values_list("pk", flat=True))],
+            {
+                "mode": mode,
+                "known_at": known_at,
+                "ids": list(quakes.values_list("pk", flat=True)),
+                "less_urgent": BY_URGENCY[BY_URGENCY.index(Mode(mode)) + 1 :],
+            },
         )

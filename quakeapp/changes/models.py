@@ -52,6 +52,11 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         self.number_committed()
         return self.aggregate(last=models.Max("position", default=0))["last"]
 
+    def replay_clock(self) -> datetime | None:
+        """The archive's time at the latest step of a replay. What workers append lags behind it."""
+        steps = self.filter(mode=Mode.REPLAY, kind__in=[Kind.QUAKES, Kind.OBSERVED, Kind.POSTS, Kind.COVERAGE])
+        return steps.order_by("pk").values_list("known_at", flat=True).last()
+
     def unread_by(self, reader: str) -> Self:
         position = Cursor.objects.filter(reader=reader).values_list("position", flat=True).first() or 0
         return self.filter(models.Q(position__gt=position) | models.Q(position=None))

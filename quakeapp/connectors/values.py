@@ -67,7 +67,7 @@ def identifier(cell: Any) -> str:
         whole = value.removesuffix(".0")
         if ROUNDED.fullmatch(value) or (whole != value and whole.isdecimal() and int(whole) > 2**53):
             raise AmbiguousError(
-                f"a spreadsheet has rounded the id {value}; save the column as text, or do without it by --ignore-ids"
+                f"a spreadsheet has rounded the id {value}; save the column as text, or for posts add --ignore-ids"
             )
         value = whole if whole.isdecimal() else value
     if len(value) > MAX_ID:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from quakeapp.assessment.listing import quakes_with_predictions
 from quakeapp.assessment.models import Assessment, Detection
-from quakeapp.changes.models import Change, Kind, Mode
+from quakeapp.changes.models import Change, Mode
 from quakeapp.console.access import for_operators
 from quakeapp.console.models import Acknowledgement, HomeArea
 from quakeapp.quakes.models import Quake
@@ -38,10 +38,10 @@ def announcements(user: User) -> list[Quake]:
 
 def unconfirmed_events() -> QuerySet[Detection]:
     """Bursts of eyewitness posts that the catalogue may yet explain."""
-    latest = Change.objects.filter(kind=Kind.SCORED).order_by("-position").values_list("mode", "known_at").first()
-    # A replay runs on the archive's clock.
-    now = latest[1] if latest and latest[0] == Mode.REPLAY else timezone.now()
-    return Detection.objects.unconfirmed().filter(detected_at__range=(now - UNCONFIRMED_FOR, now)).order_by("-pk")
+    unconfirmed = Detection.objects.unconfirmed().order_by("-pk")
+    is_replay = Detection.objects.order_by("pk").values_list("mode", flat=True).last() == Mode.REPLAY
+    now = (is_replay and Change.objects.replay_clock()) or timezone.now()
+    return unconfirmed.filter(detected_at__range=(now - UNCONFIRMED_FOR, now))
 
 
 @never_cache

@@ -18,7 +18,9 @@ nc0,{at(-9000)},38.4,-122.7,3.0,,,
 
 
 @pytest.fixture
-def replay(db, write):
+def replay(starters, write, monkeypatch):
+    monkeypatch.setattr("quakeapp.pipeline.load_gazetteer", lambda: None)  # Slow, and not needed here.
+
     def replay(minutes, *options):
         posts = write(
             "created_at,text\n" + "".join(f"{at(minute)},Shaking {minute}\n" for minute in minutes), "posts.csv"
@@ -39,8 +41,10 @@ def test_everything_becomes_known_on_the_archives_clock_and_the_intensity_last(r
     assert quake.observations.get().known_at >= at(600)
     assert quake.cdi == 7.5
     assert Coverage.objects.values_list("start", "end").get() == (at(-5), at(14))
-    changes = list(Change.objects.order_by("pk"))
-    assert {change.mode for change in changes} == {"replay"}
+    assert set(Change.objects.exclude(kind="model").values_list("mode", flat=True)) == {"replay"}
+    issued = list(quake.assessments.order_by("pk").values_list("as_of", flat=True))
+    assert issued and issued == sorted(issued) and issued[-1] < at(700)
+    changes = list(Change.objects.filter(kind__in=["quakes", "observed", "posts", "coverage"]).order_by("pk"))
     assert [change.known_at for change in changes] == sorted(change.known_at for change in changes)
     assert all(change.end <= change.known_at for change in changes if change.end)
 

@@ -5,7 +5,6 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from modeling.errors import UserError
 from quakeapp.assessment.models import PendingBatch, PendingQuake
-from quakeapp.places.loading import load_gazetteer
 
 
 def time(text: str) -> datetime:
@@ -21,16 +20,11 @@ class Command(BaseCommand):
         parser.add_argument("--until", type=time, help="Only quakes up to this time.")
 
     def handle(self, *args: Any, since: datetime | None, until: datetime | None, **options: Any) -> None:
-        from quakeapp.assessment import detecting
-        from quakeapp.assessment.catching_up import catch_up
-        from quakeapp.incidents import following
+        from quakeapp.pipeline import catch_up  # Slow to import, which --help should not be.
 
         if since and until and since > until:
             raise UserError("--since is later than --until.")
-        load_gazetteer()
         done = catch_up(since, until)
-        detecting.follow_changes()
-        following.catch_up()
         posts, quakes = (queue.objects.exclude(error="").count() for queue in (PendingBatch, PendingQuake))
         if posts or quakes:
             raise UserError(f"{posts:,} posts and {quakes:,} quakes failed and were set aside; the rest are done.")

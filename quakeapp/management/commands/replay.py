@@ -1,4 +1,5 @@
 import argparse
+import time
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -26,6 +27,7 @@ from quakeapp.quakes.records import QuakeRecord
 
 # An archive often begins with the first reaction to its quake.
 LEAD = timedelta(hours=1)
+LEAST_PAUSE_SECONDS = 0.5
 
 
 def speed(text: str) -> float:
@@ -57,6 +59,8 @@ class Command(BaseCommand):
         add_reading_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from quakeapp import pipeline  # Slow to import, which --help should not be.
+
         self.stderr.style_func = None
         self.options = options
         self.reports: list[Report] = []
@@ -76,10 +80,16 @@ class Command(BaseCommand):
         # A post that its author has since deleted is not brought back.
         writer.save(self.deletions, timezone.now())
         events = replaying.as_announced(quakes, timedelta(minutes=options["quake_delay"]))
+        caught_up = 0.0
         with tqdm(total=(end - start).total_seconds(), bar_format="{l_bar}{bar}|", leave=False, disable=None) as bar:
             for clock in replaying.play(events, writer, coverage, options["speed"]):
                 bar.set_description(f"{clock:%Y-%m-%d %H:%M:%S} UTC", refresh=False)
                 bar.update((min(max(clock, start), end) - start).total_seconds() - bar.n)
+                # Workers may not be running. A replay too fast for the pipeline is assessed at fewer of its steps.
+                if time.monotonic() - caught_up > LEAST_PAUSE_SECONDS:
+                    pipeline.catch_up(start - LEAD, clock, quietly=True)
+                    caught_up = time.monotonic()
+        pipeline.catch_up(start - LEAD, end)
         posts = sum(count for _, _, count in self.activity.minutes.values())
         self.stdout.write(f"Played {len(quakes)} quakes and {posts} posts, as the source {name!r}.")
         if any(report.counts["rejected"] for report in self.reports):
