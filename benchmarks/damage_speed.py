@@ -1,6 +1,6 @@
 """Posts per CPU second on one core: the default method's two tiers beside the paper's Global model.
 
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/damage_speed.py CORPUS
+    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python -m benchmarks.damage_speed CORPUS
 
 Each is warmed up on half of the distinct texts, which the paper's model also learns from, and timed on the rest.
 """

@@ -14,7 +14,7 @@ os.environ.pop("REDIS_URL", None)
 # Playwright keeps an event loop in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
-from quakeapp.settings import *  # noqa: F403
+from quakeapp.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # noqa: F405

@@ -35,3 +35,7 @@ def quakes_with_predictions() -> QuakeQuerySet:
     latest = FilteredRelation("assessments", condition=Q(assessments__is_latest=True))
     prediction = {name: F(f"latest__{field}") for name, field in PREDICTION.items()}
     return Quake.objects.standing().with_usgs().annotate(latest=latest).annotate(**prediction)
+
+
+def assessed_quakes() -> QuakeQuerySet:
+    return quakes_with_predictions().filter(Q(latest__isnull=False))

@@ -1,6 +1,7 @@
 """Reads the change log, and notes in the tables which posts and quakes it leaves out of date."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import connection
 from django.db.models import Case, Exists, OuterRef, QuerySet, When
@@ -59,6 +60,7 @@ def affected_by(change: Change) -> QuerySet[Quake]:
 
 def neighbours_of(ids: list[int]) -> list[int]:
     """Other quakes whose prediction these bear on: they share posts with them, or follow them in a sequence."""
+    periods: dict[str, Any] = {"reach": REACH, "context": CONTEXT}
     with connection.cursor() as cursor:
         cursor.execute(
             """
@@ -78,7 +80,7 @@ def neighbours_of(ids: list[int]) -> list[int]:
                 )
             )
             """,
-            {"ids": ids, "reach": REACH, "context": CONTEXT, "metres": NEARBY_KM * 1000, "loud": TALKED_OF_ALL_DAY},
+            {"ids": ids, "metres": NEARBY_KM * 1000, "loud": TALKED_OF_ALL_DAY, **periods},
         )
         return [pk for (pk,) in cursor.fetchall()]
 

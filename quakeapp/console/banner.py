@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quakeapp.assessment.listing import quakes_with_predictions
+from quakeapp.assessment.listing import assessed_quakes
 from quakeapp.assessment.models import Assessment, Detection
 from quakeapp.changes.models import Change, Mode
 from quakeapp.console.access import for_operators
@@ -30,7 +30,7 @@ def announcements(user: User) -> list[Quake]:
     ids = list(strong.values_list("quake", flat=True).distinct())
     if not ids:
         return []
-    quakes = quakes_with_predictions().filter(pk__any=ids, latest__isnull=False).order_by("-time")
+    quakes = assessed_quakes().filter(pk__any=ids).order_by("-time")
     if home := HomeArea.objects.filter(user=user).first():
         quakes = quakes.filter(home.box.widened(HOME_MARGIN_KM).holds())
     return list(quakes)
@@ -59,5 +59,5 @@ def banner(request: HttpRequest) -> HttpResponse:
 @for_operators
 @require_POST
 def acknowledge(request: HttpRequest, pk: int) -> HttpResponse:
-    Acknowledgement.objects.get_or_create(quake=get_object_or_404(Quake, pk=pk), defaults={"user": request.user})
+    Acknowledgement.objects.get_or_create(quake=get_object_or_404(Quake, pk=pk), defaults={"user_id": request.user.pk})
     return redirect("console:banner")

@@ -61,10 +61,11 @@ class QuakeFilterForm(FilterForm):
     start = forms.DateField(label=_("From (UTC)"), widget=DATE_INPUT)
     end = forms.DateField(label=_("To (UTC)"), widget=DATE_INPUT)
     minmagnitude = forms.FloatField(
-        label=_("Magnitude"), widget=forms.Select(choices={"": _("Any")} | {m: f"M {m}+" for m in range(3, 8)})
+        label=_("Magnitude"), widget=forms.Select(choices={"": _("Any")} | {str(m): f"M {m}+" for m in range(3, 8)})
     )
     minintensity = forms.IntegerField(
-        label=_("Intensity"), widget=forms.Select(choices={"": _("Any")} | {i: f"{numeral(i)}+" for i in range(3, 9)})
+        label=_("Intensity"),
+        widget=forms.Select(choices={"": _("Any")} | {str(i): f"{numeral(i)}+" for i in range(3, 9)}),
     )
     region = forms.ChoiceField(label=_("Region"))
     with_posts = forms.BooleanField(label=_("Only with posts"))

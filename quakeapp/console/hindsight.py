@@ -51,7 +51,7 @@ class Hindsight:
             return Quake.objects.with_usgs().get(pk=self.quake.pk)
         return self.observations().filter(known_at__lte=self.moment).last()
 
-    def observations(self) -> QuerySet[Observation]:
+    def observations(self) -> QuerySet[Any]:
         return self.quake.observations.annotate(**USGS_VALUES).order_by("known_at", "pk")
 
     @property

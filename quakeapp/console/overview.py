@@ -135,7 +135,7 @@ def set_home(request: HttpRequest) -> HttpResponse:
         box = Box.parse(request.POST.get("box", ""))
     except ValueError as error:
         return HttpResponse(str(error), "text/plain", status=400)
-    HomeArea.objects.update_or_create(user=request.user, defaults=asdict(box))
+    HomeArea.objects.update_or_create(pk=request.user.pk, defaults=asdict(box))
     messages.success(request, _("Saved. The map will open here, and strong quakes in or near this area are announced."))
     target = request.POST.get("next", "")
     return redirect(target if target.startswith("/") and url_has_allowed_host_and_scheme(target, None) else "/")

@@ -19,7 +19,7 @@ def server() -> tuple[list[str], dict[str, str]]:
     known = connection.get_connection_params()
     # Not on the command line, where other users could read it.
     environment = {**os.environ, "PGPASSWORD": known.pop("password", "")}
-    address = make_conninfo(**{name: value for name, value in known.items() if isinstance(value, str | int)})
+    address = make_conninfo("", **{name: value for name, value in known.items() if isinstance(value, str | int)})
     return [f"--dbname={address}"], environment
 
 
@@ -29,7 +29,14 @@ def back_up(file: Path) -> None:
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as folder:
         draft = Path(folder) / file.name
         draft.touch(0o600)
-        dump = [programs() / "pg_dump", "--format=custom", "--compress=zstd", *PORTABLE, f"--file={draft}", *options]
+        dump = [
+            str(programs() / "pg_dump"),
+            "--format=custom",
+            "--compress=zstd",
+            *PORTABLE,
+            f"--file={draft}",
+            *options,
+        ]
         result = subprocess.run(dump, env=environment, capture_output=True, text=True)
         if result.returncode:
             raise UserError(f"The backup failed: {first_line(result.stderr)}")
@@ -38,7 +45,7 @@ def back_up(file: Path) -> None:
 
 def restore(file: Path) -> None:
     """Replace every table in one transaction, so that a damaged file leaves the database as it was."""
-    reader = [programs() / "pg_restore", *PORTABLE, file.absolute()]
+    reader = [str(programs() / "pg_restore"), *PORTABLE, str(file.absolute())]
     contents = subprocess.run([*reader, "--list"], capture_output=True, text=True)
     if " quakes_quake " not in contents.stdout:
         raise UserError(f"{file} is not a quakeapp backup.")
@@ -46,7 +53,7 @@ def restore(file: Path) -> None:
     options, environment = server()
     tables = ", ".join(map(connection.ops.quote_name, own_tables()))
     client = [
-        programs() / "psql",
+        str(programs() / "psql"),
         "--no-psqlrc",
         "--quiet",
         "--set=ON_ERROR_STOP=1",

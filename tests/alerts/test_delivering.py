@@ -168,16 +168,16 @@ def in_rounds(condition):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_hanging_receiver_delays_no_other_and_killing_the_worker_loses_nothing(receiver, home):
+def test_a_hanging_receiver_delays_no_other_and_killing_the_worker_loses_nothing(receiver, settings):
     slow, quick = (make_channel("webhook", receiver.url + path, allow_private=True) for path in ("/hang", "/hook"))
     make_rule(slow, quick, least_intensity=6)
     strike()
-    with worker(home):
+    with worker(settings.HOME):
         in_rounds(lambda: len(receiver.heard) == 2 and quick.deliveries.get().state == "delivered")
     assert list(slow.deliveries.values_list("state", "attempts")) == [("pending", 0)]
 
     receiver.released.set()
-    with worker(home):
+    with worker(settings.HOME):
         in_rounds(lambda: slow.deliveries.get().state == "delivered")
     assert sorted(request.path for request in receiver.heard) == ["/hang", "/hang", "/hook"]
     assert {request.headers["webhook-id"] for request in receiver.heard} == {str(Alert.objects.get().uid)}

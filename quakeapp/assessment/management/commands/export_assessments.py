@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from quakeapp.assessment.listing import EXPORTED, quakes_with_predictions
+from quakeapp.assessment.listing import EXPORTED, assessed_quakes
 from quakeapp.connectors.output import FORMATS, write_table
 
 
@@ -13,5 +13,5 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=FORMATS, default="csv")
 
     def handle(self, *args: Any, format: str, **options: Any) -> None:
-        quakes = quakes_with_predictions().filter(latest__isnull=False).order_by("time", "pk")
+        quakes = assessed_quakes().order_by("time", "pk")
         write_table(self.stdout, ["id", *EXPORTED], quakes.values_list("code", *EXPORTED).iterator(), format)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from quakeapp.assessment.listing import quakes_with_predictions
+from quakeapp.assessment.listing import assessed_quakes
 from quakeapp.assessment.models import Features
 from quakeapp.connectors.output import FORMATS, write_table
 
@@ -16,7 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=FORMATS, default="csv")
 
     def handle(self, *args: Any, format: str, **options: Any) -> None:
-        quakes = quakes_with_predictions().filter(latest__isnull=False).order_by("time", "pk")
+        quakes = assessed_quakes().order_by("time", "pk")
         stored = quakes.values_list("code", "features__values").iterator()
         write_table(
             self.stdout, ["id", *Features.NAMES], ([code, *(values or UNDEFINED)] for code, values in stored), format
