@@ -7,7 +7,7 @@ RUN uv pip install --python /opt/quakeapp --no-cache --compile-bytecode --constr
 
 FROM python:3.12-slim
 RUN useradd --system --uid 10001 --create-home quakeapp \
-    && install -d -o quakeapp -m 700 /data /cache
+    && install -d -o quakeapp -m 700 /data /data/uploads /cache
 COPY --from=build /opt/quakeapp /opt/quakeapp
 ENV PATH=/opt/quakeapp/bin:$PATH QUAKEAPP_HOME=/data QUAKEAPP_CACHE=/cache QUAKEAPP_LOGS=json
 USER 10001

@@ -1,4 +1,4 @@
-# See docs/deployment.md. The three required variables go in docker/.env.
+# See docs/deployment.md. Settings go in docker/.env, and three are required.
 name: quakeapp
 
 x-quakeapp: &quakeapp
@@ -6,15 +6,13 @@ x-quakeapp: &quakeapp
   build: { context: .., dockerfile: docker/Dockerfile }
   init: true
   restart: unless-stopped
+  env_file: .env
   environment:
     DATABASE_URL: postgres://quakeapp:${POSTGRES_PASSWORD:?choose a long one, of letters and digits}@postgis/quakeapp
     REDIS_URL: redis://redis
     QUAKEAPP_SECRET_KEY: ${QUAKEAPP_SECRET_KEY:?choose 50 random characters}
     QUAKEAPP_HOSTS: ${QUAKEAPP_HOSTS:?the names that browsers will use}
-    QUAKEAPP_URL: ${QUAKEAPP_URL:-http://localhost:8000}
-    QUAKEAPP_SMTP_URL: ${QUAKEAPP_SMTP_URL:-}
-    QUAKEAPP_MAIL_FROM: ${QUAKEAPP_MAIL_FROM:-quakeapp@localhost}
-  volumes: [cache:/cache]
+  volumes: ["cache:/cache", "uploads:/data/uploads"]
   depends_on:
     postgis: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -33,7 +31,9 @@ services:
     environment:
       POSTGRES_USER: quakeapp
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a long one, of letters and digits}
-    volumes: [postgis:/var/lib/postgresql]
+    volumes: ["postgis:/var/lib/postgresql"]
+    # Hides the image's set-up script, whose extra schemas would get in the way of a restore.
+    tmpfs: /docker-entrypoint-initdb.d
     healthcheck:
       test: pg_isready --host=127.0.0.1 --username=quakeapp
       interval: 5s
@@ -71,3 +71,4 @@ services:
 volumes:
   cache:
   postgis:
+  uploads:

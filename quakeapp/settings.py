@@ -1,4 +1,4 @@
-"""Everything that differs between installs comes from the environment: see docs/configuration.md."""
+"""Everything that differs between installs comes from the environment: see docs/administration.md."""
 
 import os
 from datetime import timedelta

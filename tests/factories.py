@@ -31,10 +31,10 @@ def post_record(minutes=1, **fields):
     return PostRecord(**{"created_at": at(minutes), "text": "Earthquake! The whole house shook", **fields})
 
 
-def add_posts(records, source="archive", listening=(-120, 120), mode="backfill"):
+def add_posts(records, source="archive", listening=(-120, 120), mode="backfill", now=LATER):
     """Store posts from a source that listened between those minutes from the origin."""
     source, _ = Source.objects.get_or_create(name=source)
-    counts = store_posts(source, records, mode, LATER)
+    counts = store_posts(source, records, mode, now)
     if listening:
         source.cover(*map(at, listening), mode)
     return counts

@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from modeling.intensity.default import CONTEXT
 from quakeapp.assessment.backlog import READER
-from quakeapp.assessment.models import PendingBatch
+from quakeapp.assessment.models import Assessment, PendingBatch
 from quakeapp.changes.following import follow
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.posts.models import Coverage, Post
@@ -31,6 +31,15 @@ def follow_changes() -> int:
 def handle(change: Change) -> None:
     if change.kind == Kind.POSTS:
         queue_posts(change.ids, change.mode, change.known_at)
+    elif change.mode == Mode.REPLAY:
+        # The archive's clock is only for quakes that it has reached and that have never been assessed by a later one.
+        clock = Change.objects.replay_clock() or change.known_at
+        is_ahead = Q(time__gt=clock) | Exists(
+            Assessment.objects.current().filter(quake=OuterRef("pk"), as_of__gt=clock)
+        )
+        affected = affected_by(change)
+        queue_quakes(affected.exclude(is_ahead), Mode.REPLAY, change.known_at)
+        queue_quakes(affected.filter(is_ahead), Mode.BACKFILL, change.known_at)
     else:
         queue_quakes(affected_by(change), change.mode, change.known_at)
 

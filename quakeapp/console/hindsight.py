@@ -36,7 +36,8 @@ class Hindsight:
     def origin(self) -> Origin:
         if self.minute is None:
             return self.quake
-        return self.quake.revisions.filter(known_at__lte=self.moment).order_by("known_at", "pk").last() or self.quake
+        revisions = self.quake.revisions.order_by("known_at", "pk")
+        return revisions.filter(known_at__lte=self.moment).last() or revisions[0]
 
     @cached_property
     def assessment(self) -> Assessment | None:

@@ -1,16 +1,19 @@
 """A backup is a PostgreSQL archive of the database, which holds everything, the models included."""
 
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from psycopg.conninfo import make_conninfo
 
 from modeling.errors import UserError
 from quakeapp.runtime.programs import programs
 
+MIGRATION = re.compile(r"^\d+\t(\w+)\t(\w+)\t", re.MULTILINE)
 PORTABLE = ["--no-owner", "--no-privileges", "--no-comments"]
 
 
@@ -49,6 +52,12 @@ def restore(file: Path) -> None:
     contents = subprocess.run([*reader, "--list"], capture_output=True, text=True)
     if " quakes_quake " not in contents.stdout:
         raise UserError(f"{file} is not a quakeapp backup.")
+
+    history = subprocess.run(
+        [*reader, "--data-only", "--table=django_migrations", "--file=-"], capture_output=True, text=True
+    )
+    if set(MIGRATION.findall(history.stdout)) - set(MigrationLoader(None).disk_migrations):
+        raise UserError(f"A later release of quakeapp wrote {file}: upgrade before you restore it.")
 
     options, environment = server()
     tables = ", ".join(map(connection.ops.quote_name, own_tables()))

@@ -10,8 +10,11 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from modeling.errors import UserError
 from quakeapp.runtime.home import Home
@@ -113,10 +116,19 @@ class Postgres(Server):
     def launch(self) -> subprocess.Popen[bytes]:
         if not self.folder.exists():
             self.create()
+        self.clear_stale_locks()
         # The data stays with the major version that wrote it, whichever a later release prefers.
         major = int((self.folder / "PG_VERSION").read_text())
         options = [f"--{name}={value}" for name, value in self.options.items()]
         return self.run_in(self.folder, programs(major) / "postgres", *options)
+
+    def clear_stale_locks(self) -> None:
+        """After a power cut the number in them may be another program's, which PostgreSQL would take for itself."""
+        for lock in (self.folder / self.pid_name, self.folder / f"{self.socket_name}.lock"):
+            with suppress(FileNotFoundError, psutil.NoSuchProcess):
+                number = lock.read_text().partition("\n")[0]
+                if not number.isdecimal() or psutil.Process(int(number)).name() != "postgres":
+                    lock.unlink()
 
     def create(self) -> None:
         initdb = programs() / "initdb"

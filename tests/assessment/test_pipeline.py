@@ -97,6 +97,15 @@ def test_a_replay_is_assessed_by_the_archives_clock_and_sees_no_later_post():
     assert (latest().mode, latest().as_of, latest().posts) == ("replay", at(3), 30)
 
 
+def test_a_replay_does_not_turn_back_quakes_that_were_assessed_later():
+    add_quake()
+    add_posts(witnesses(20))
+    catch_up()
+    add_posts([post_record(-100)], listening=None, mode="replay", now=at(-100))
+    catch_up()
+    assert (latest().basis, latest().mode) == ("seismic+posts", "backfill") and Features.objects.exists()
+
+
 def test_posts_that_wait_to_be_scored_do_not_pass_for_silence():
     add_quake()
     add_posts([post_record(-1), *witnesses(50), post_record(60)])

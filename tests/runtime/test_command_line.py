@@ -85,6 +85,9 @@ def test_up_runs_the_whole_pipeline_and_looks_after_it(install):
         eventually(site.is_healthy)
 
         install.run("backup", folder / "backup")
+        install.query("INSERT INTO django_migrations (app, name, applied) VALUES ('posts', '9999_future', now())")
+        assert "A later release" in install.run("doctor", status=1).stderr
+        install.query("DELETE FROM django_migrations WHERE name = '9999_future'")
         assert "already running" in install.run("restore", folder / "backup", "--overwrite", status=1).stderr
         family = site.process.children(recursive=True)
     assert site.process.returncode == 0

@@ -196,5 +196,8 @@ def test_up_after_a_power_cut_and_an_interrupted_first_install(tmp_path):
         for process in {site.process, *site.process.children(recursive=True), *install.processes()}:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
+    # After the restart, the server's old number belongs to some other program.
+    lock = install.home / "postgres/postmaster.pid"
+    lock.write_text(f"{os.getpid()}\n" + lock.read_text().partition("\n")[2])
     with install.up("--only", "web"):
         assert ("written before the cut",) in install.query("SELECT name FROM auth_group")

@@ -58,7 +58,7 @@ class Command(BaseCommand):
         load_gazetteer()
 
     def sources(self, offline: bool) -> list[Child]:
-        return [] if offline else [Child("sources", parts.command("listen"))]
+        return [] if offline or settings.EXERCISE else [Child("sources", parts.command("listen"))]
 
     def announce(self, url: str) -> None:
         self.stdout.write(f"quakeapp is running at {url}/ (Ctrl-C stops it)")
