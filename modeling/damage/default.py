@@ -61,7 +61,7 @@ class DefaultClassifier:
         reading = self.pretrained.fast.read(texts)
         probabilities = self.fast_head.probabilities(fast_evidence(reading))
         if len(rows := np.flatnonzero(_needs_revisit(probabilities))):
-            vectors = (encode or self.pretrained.encode)([texts[row] for row in rows])
+            vectors = (encode or self.pretrained.encode)([texts[row] for row in rows.tolist()])
             evidence = encoder_evidence(reading[rows], self.pretrained, vectors)
             probabilities[rows] = self.encoder_head.probabilities(evidence)
         return score_frame(reading, probabilities).assign(revisit=False)

@@ -34,7 +34,7 @@ class Reading:
         return Reading(*(column[rows] for column in vars(self).values()))
 
     def holds(self, *cues: str) -> np.ndarray:
-        return self.cues[:, [COLUMN[cue] for cue in cues]].any(axis=1)
+        return self.cues[:, [COLUMN[cue] for cue in cues]].sum(axis=1) > 0
 
     def is_figurative(self) -> np.ndarray:
         # People also feel real quakes in the middle of a game, and give concerts for the victims.

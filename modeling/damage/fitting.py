@@ -84,15 +84,20 @@ def fit(evidence: Evidence, labels: np.ndarray, events: np.ndarray, settings: Se
 
 
 def _centroids(ngrams: sparse.csr_array, events: np.ndarray) -> np.ndarray:
-    """One for each of the largest events, and one for all the smaller together."""
+    """One for each of the largest events, and one for all the smaller together.
+
+    The square roots keep one search word, such as "terremoto", from making a Spanish post look Italian.
+    """
     largest = np.argsort(-np.bincount(events), kind="stable")[: MAX_CENTROIDS - 1]
     groups = np.where(np.isin(events, largest), events, -1)
     columns = []
     for group in np.unique(groups):
         own = ngrams[groups == group]
-        # The root keeps one search word, such as "terremoto", from making a Spanish post look Italian.
-        typical = np.sqrt(own.mean(axis=0))
-        columns.append(typical / np.median(own @ typical))
+        totals = own.sum(axis=0)
+        # Each post is compared with the others only, as a new post would be.
+        shared = own.copy()
+        shared.data *= np.sqrt((totals[own.indices] - own.data).clip(min=0))
+        columns.append(np.sqrt(totals) / max(np.median(shared.sum(axis=1)), 1))
     return np.column_stack(columns).astype(np.float32)
 
 

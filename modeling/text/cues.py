@@ -51,7 +51,7 @@ def find_cues(texts: Sequence[str]) -> np.ndarray:
 
 def reports_harm(cues: np.ndarray) -> np.ndarray:
     """Which rows of `find_cues` name some harm without denying it."""
-    return cues[:, : len(HARMS)].any(axis=1)
+    return cues[:, : len(HARMS)].sum(axis=1) > 0
 
 
 def cues_in(text: str) -> set[str]:

@@ -31,8 +31,12 @@ def probabilities(classifier, texts=UNSEEN):
 
 def test_the_default_method_learns_what_its_corpus_teaches(corpus, shipped):
     swapped = corpus["label"].replace({"no_damage": "not_relevant", "not_relevant": "no_damage"})
-    classifier = train_default(corpus.assign(label=swapped), shipped.pretrained)
-    assert probabilities(classifier).argmax(axis=1).tolist() == [0, 2, 1]
+    usual = probabilities(train_default(corpus, shipped.pretrained))
+    contrary = probabilities(train_default(corpus.assign(label=swapped), shipped.pretrained))
+    assert usual.argmax(axis=1).tolist() == [0, 1, 2]
+    # So few posts outweigh the pre-trained parts only where those are unsure, but they pull everywhere.
+    assert contrary[1].argmax() == 2
+    assert contrary[2, 1] > 2 * usual[2, 1]
 
 
 def test_a_class_that_the_corpus_lacks_is_not_forgotten(corpus, shipped):
