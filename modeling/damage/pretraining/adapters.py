@@ -78,7 +78,7 @@ def tune_encoder(tokens: Sequence[list[int]], targets: np.ndarray, epochs: int) 
     """
     torch.manual_seed(0)
     encoder = AdaptedEncoder()
-    heads = [nn.Linear(bert.WIDTH, classes) for classes in targets.max(axis=0) + 1]
+    heads = [nn.Linear(bert.WIDTH, classes) for classes in targets.max(axis=0).clip(min=0) + 1]
     shares = [1.0] + [0.4] * (len(heads) - 1)
 
     def loss(batch: np.ndarray) -> Tensor:
