@@ -25,15 +25,11 @@ class Row(NamedTuple):
 def take_snapshot(campaigns: Collection[int] = ()) -> Snapshot:
     """Every labelled post of these campaigns, or of all. The same corpus always gives the same snapshot.
 
-    Of an event's near-duplicates only the latest counts, so a correction replaces an older label. A text that any
-    campaign has set aside for evaluation is never trained on, whichever campaign labelled it.
+    A text that any campaign has set aside for evaluation is never trained on.
     """
-    set_aside = set(Item.objects.filter(is_evaluation=True).values_list("fingerprint", flat=True))
-    labelled = Item.objects.exclude(label="").exclude(state=Item.State.COPY)
-    if campaigns:
-        labelled = labelled.filter(campaign__in=campaigns)
-    latest = labelled.order_by("fingerprint", "event", "-pk").distinct("fingerprint", "event")
-    columns = latest.values_list("pk", "key", "text", "label", "event", "fingerprint")
+    set_aside = set(Item.objects.set_aside())
+    items = Item.objects.filter(campaign__in=campaigns) if campaigns else Item.objects.all()
+    columns = items.corpus().values_list("pk", "key", "text", "label", "event", "fingerprint")
     rows = [
         Row(pk, key.hex, _sha256(text), label, event, fingerprint in set_aside)
         for pk, key, text, label, event, fingerprint in columns.iterator(CHUNK)

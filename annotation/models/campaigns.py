@@ -115,6 +115,20 @@ class Guidelines(models.Model):
         return mark_safe(MarkdownIt("js-default").render(self.text))
 
 
+class ItemQuerySet(models.QuerySet["Item"]):
+    def labelled(self) -> Self:
+        """By the label and not the state: a majority labels an open item, and a ruling may settle one with none."""
+        return self.exclude(label="").exclude(state=Item.State.COPY)
+
+    def corpus(self) -> Self:
+        """Of an event's near-duplicates only the latest counts, so a correction replaces an older label."""
+        return self.labelled().order_by("fingerprint", "event", "-pk").distinct("fingerprint", "event")
+
+    def set_aside(self) -> models.QuerySet["Item", int]:
+        """The fingerprints of the texts that are kept for evaluation, whichever campaign labels them."""
+        return self.filter(is_evaluation=True).values_list("fingerprint", flat=True)
+
+
 class Item(models.Model):
     """A post in a campaign. Its state and label are worked out by `annotation.consensus`."""
 
@@ -147,6 +161,8 @@ class Item(models.Model):
     imported_label = models.CharField(choices=Label, blank=True)
     state = models.CharField(choices=State, default=State.OPEN)
     label = models.CharField(choices=Label, blank=True)
+
+    objects = ItemQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_item_per_key")]

@@ -79,6 +79,11 @@ class PaperModel:
     trace: pd.DataFrame
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    @property
+    def seen(self) -> set[str]:
+        """The quakes that are no test of it. Words that it took over were learnt from quakes of their own."""
+        return set(self.trained_on).union(*(words.trained_on for words in self.proto_words.values()))
+
     def measure(self, quakes: pd.DataFrame, stream: Stream, now: datetime | None = None) -> pd.DataFrame:
         """The quakes' features, by this model's window and proto-words."""
         return features.compute(self.settings.windowed(quakes), stream, self.proto_words, now)

@@ -34,11 +34,12 @@ class ProtoWords:
     strong: list[str]
     moderate: list[str]
     seeds: dict[str, int] = field(default_factory=dict)
+    trained_on: list[str] = field(default_factory=list)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         card = read_card(folder, "protowords")
-        return cls(card["group"], card["strong"], card["moderate"], card["seeds"])
+        return cls(card["group"], card["strong"], card["moderate"], card["seeds"], card.get("trained_on", []))
 
     def save(self, folder: Path, **details: Any) -> None:
         write_card(folder, task="protowords", method="paper", **vars(self), **details)
@@ -68,7 +69,8 @@ def learn(seeds: pd.DataFrame, stream: Stream, group: str, rules: Rules) -> Prot
         raise TooLittleDataError(
             f"No word was used by {rules.least_accounts} accounts after a strong or moderate quake in {group}."
         )
-    return ProtoWords(group, **chosen, seeds={name: len(quakes) for name, quakes in classes.items()})
+    counts = {name: len(quakes) for name, quakes in classes.items()}
+    return ProtoWords(group, **chosen, seeds=counts, trained_on=seeds.index.tolist())
 
 
 def _posts_of(quakes: pd.DataFrame, posts: pd.DataFrame, group: str) -> pd.DataFrame:

@@ -81,10 +81,11 @@ class TrainingData:
         records = default.IntensityModel.load(active.folder()).records.values() if active else []
         return self._setting_aside(self.reported(), {code for record in records for code in record.ids})
 
-    def for_paper(self, settings: paper.Settings) -> Self:
+    def for_paper(self, settings: paper.Settings, proto_words: dict[str, ProtoWords] | None = None) -> Self:
         """Less the quakes that the new model of the paper's is to be tested on."""
         active = ModelVersion.objects.active(f"paper_{settings.target}", settings.group)
-        seen = paper.PaperModel.load(active.folder()).trained_on if active else []
+        seen = paper.PaperModel.load(active.folder()).seen if active else set()
+        seen = seen.union(*(words.trained_on for words in (proto_words or {}).values()))
         rest = self._setting_aside(self.eligible(settings), seen)
         # A model that cannot be tested is more use than none.
         return rest if len(rest.eligible(settings)) >= LEAST_ROWS else self
@@ -151,7 +152,7 @@ def retrain(
         chosen = paper.Settings(**settings)
         words = active_words(chosen.groups) if keep_words else None
         stage(25, "Computing the 45 features and selecting among them")
-        model, details = data.for_paper(chosen).within(since, until).train_paper(chosen, words)
+        model, details = data.for_paper(chosen, words).within(since, until).train_paper(chosen, words)
         model.save(folder, **details, period=[since, until])
     else:
         stage(25, "Fitting the seismic prior and the update from posts")

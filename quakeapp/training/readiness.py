@@ -14,7 +14,7 @@ from modeling.intensity.stepwise import LEAST_ROWS, ROWS_PER_FEATURE
 from modeling.intensity.training import FEWEST_PAIRED
 from quakeapp.registry.models import ModelVersion, Task
 from quakeapp.training.comparison import damage
-from quakeapp.training.intensity import FEWEST_HELD_OUT, TrainingData
+from quakeapp.training.intensity import FEWEST_HELD_OUT, TrainingData, active_words
 
 NEEDS_OVERRIDE = "The new version can be trained, but not compared, so promoting it will take an override."
 
@@ -29,9 +29,9 @@ class Readiness:
 
 
 def for_damage(campaigns: Collection[int] = (), **others: Any) -> Readiness:
-    settled = Item.objects.filter(state=Item.State.SETTLED, is_evaluation=False)
-    texts = (settled.filter(campaign__in=campaigns) if campaigns else settled).distinct("fingerprint")
-    labels = pd.Series(texts.order_by("fingerprint", "-pk").values_list("label", flat=True)).value_counts()
+    items = Item.objects.filter(campaign__in=campaigns) if campaigns else Item.objects.all()
+    set_aside, corpus = set(Item.objects.set_aside()), items.corpus().values_list("fingerprint", "label")
+    labels = pd.Series([label for fingerprint, label in corpus if fingerprint not in set_aside]).value_counts()
     tests = damage.held_out(ModelVersion.objects.active(Task.DAMAGE))
     counts = {f"To learn from: {label.label.lower()}": int(labels.get(label, 0)) for label in Label}
     counts["To test on"] = len(tests)
@@ -46,7 +46,7 @@ def for_intensity(
     method: str, since: str = "", until: str = "", keep_words: bool = False, **settings: Any
 ) -> Readiness:
     if method == "paper":
-        return for_paper(paper.Settings(**settings), since, until)
+        return for_paper(paper.Settings(**settings), since, until, keep_words)
     data = TrainingData.stored()
     rest = data.for_default()
     quakes, tests = rest.within(since, until).reported(), len(data.reported()) - len(rest.reported())
@@ -58,9 +58,9 @@ def for_intensity(
     return Readiness(counts, caution=untestable(tests))
 
 
-def for_paper(settings: paper.Settings, since: str, until: str) -> Readiness:
+def for_paper(settings: paper.Settings, since: str, until: str, keep_words: bool) -> Readiness:
     data = TrainingData.stored(only_covered=True)
-    rest = data.for_paper(settings)
+    rest = data.for_paper(settings, active_words(settings.groups) if keep_words else None)
     rows = len(rest.within(since, until).eligible(settings))
     tests = len(data.eligible(settings)) - len(rest.eligible(settings))
     counts = {f"Quakes with posts and a USGS {settings.target.upper()} to learn from": rows, "To test on": tests}

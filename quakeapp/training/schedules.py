@@ -15,7 +15,7 @@ SCHEDULER = "(schedule)"
 
 def answers(schedule: Schedule) -> int:
     if schedule.model == Schedule.Model.DAMAGE:
-        return Item.objects.filter(state=Item.State.SETTLED).count()
+        return Item.objects.labelled().count()
     return Quake.objects.assessable().with_usgs().filter(Q(cdi_usgs__isnull=False)).count()
 
 

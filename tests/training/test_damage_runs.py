@@ -1,13 +1,19 @@
 import pytest
 from django.core.management import call_command
 
-from annotation.models import Item
+from annotation.consensus import rule
+from annotation.models import Annotator, Item
+from annotation.snapshots import read_snapshot, take_snapshot
 from modeling.errors import UserError
 from quakeapp.registry.models import ModelVersion
+from quakeapp.training.comparison import compare
 from quakeapp.training.comparison.damage import held_out
 from quakeapp.training.models import Run, Schedule
 from quakeapp.training.promotion import promote
+from quakeapp.training.readiness import for_damage
+from quakeapp.training.schedules import answers
 from quakeapp.training.tasks import look_after
+from tests.annotation.helpers import make_campaign, record
 from tests.training.cases import add_labels, made, perform, valley, work
 
 pytestmark = pytest.mark.usefixtures("starters")
@@ -58,7 +64,7 @@ def test_a_mistake_is_no_longer_shown_once_its_author_has_deleted_it(staff):
 def test_posts_that_either_model_has_seen_are_no_test(tmp_path):
     corpus = valley(60)
     add_labels(corpus[:40], evaluation_percent=100)
-    add_labels(corpus[40:].assign(event="L'Aquila"), "Known to the shipped model", evaluation_percent=100)
+    add_labels(corpus[40:].assign(event="2014 Napa earthquake"), "Known to the shipped model", evaluation_percent=100)
     assert len(held_out(active())) == 40
 
     corpus[10:].to_csv(tmp_path / "corpus.csv")
@@ -67,6 +73,33 @@ def test_posts_that_either_model_has_seen_are_no_test(tmp_path):
     assert len(held_out(version, active())) == 10
     with pytest.raises(UserError, match="Not tested"):
         promote(version, "ada")
+
+
+def test_a_post_that_is_ruled_out_is_left_out_of_the_test():
+    campaign = add_labels(valley(40), evaluation_percent=100)
+    rule(campaign.items.first(), Annotator.objects.create(name="ada"), "")
+    assert compare(active()).held_out == answers(Schedule(model="damage")) == 39
+
+
+def test_a_majority_counts_before_the_last_vote_as_it_does_in_training():
+    texts = valley(5)["text"]
+    make_campaign([record(text, ["damage"] * 2, is_evaluation=n < 2) for n, text in enumerate(texts)])
+    counts = for_damage().counts
+    assert [counts["To learn from: damage"], counts["To test on"]] == [*map(len, read_snapshot(take_snapshot()))]
+    assert (counts["To test on"], answers(Schedule(model="damage"))) == (2, 5)
+
+
+def test_a_correction_in_another_campaign_reaches_the_test_and_not_the_training():
+    add_labels(valley(3).assign(label="damage"), evaluation_percent=100)
+    add_labels(valley(3).assign(label="no_damage"), "Corrections", evaluation_percent=0)
+    assert held_out()["label"].tolist() == ["no_damage"] * 3
+    assert for_damage().counts["To learn from: no damage"] == 0
+
+
+def test_a_text_that_was_seen_under_one_event_is_no_test_under_another():
+    add_labels(valley(3).assign(event="2014 Napa earthquake"), evaluation_percent=100)
+    add_labels(valley(3), "Again", evaluation_percent=0)
+    assert (len(held_out()), len(held_out(active()))) == (3, 0)
 
 
 def test_only_the_chosen_campaigns_are_learnt_from():

@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import call_command
 
 from modeling.intensity.default import IntensityModel
 from modeling.intensity.paper import PaperModel
@@ -33,6 +34,16 @@ def test_the_papers_model_is_tested_on_the_latest_quakes_and_another_step_can_be
     assert (other.statistics["step"], other.trained_on) == (0, model.trained_on)
     assert other.statistics["p"] == model.trace["p"][0] != model.statistics["p"]
     assert "no model at step 999" in perform("step", version=version.pk, step=999).cause
+
+
+def test_the_quakes_that_kept_words_were_learnt_from_are_no_test():
+    add_season()
+    call_command("train_intensity", "--method=paper", "--preset=cna", "--words-only", "--override=New words")
+    version = made("intensity", **FORM, keep_words=True, until="2026-03-03")
+    model = PaperModel.load(version.folder())
+
+    assert len(model.trained_on) <= 80 < len(model.seen) == 100
+    assert version.comparisons.get().verdict == "untested"
 
 
 def test_a_shorter_window_is_served_as_it_was_trained():

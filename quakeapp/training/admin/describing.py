@@ -8,7 +8,7 @@ from quakeapp.registry.models import ModelVersion, Task
 from quakeapp.training import promotion
 
 # Shown elsewhere on the page, or of no use to a reader.
-HIDDEN = {"format", "task", "group", "method", "dropped"}
+HIDDEN = {"format", "task", "group", "method", "dropped", "trained_on"}
 FIGURES = {
     "selection": "Figure 2. The fit at each step of the selection",
     "fit": "Figure 3. Predicted against observed, on the training quakes",

@@ -47,7 +47,7 @@ class DamageForm(RetrainForm):
     ADVANCED = ["lexicons"]
 
     campaigns = forms.ModelMultipleChoiceField(
-        Campaign.objects.filter(Exists(Item.objects.filter(campaign=OuterRef("pk")).exclude(label=""))).order_by("pk"),
+        Campaign.objects.filter(Exists(Item.objects.labelled().filter(campaign=OuterRef("pk")))).order_by("pk"),
         label="Learn from",
         required=False,
         widget=forms.CheckboxSelectMultiple,

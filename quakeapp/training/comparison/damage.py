@@ -27,12 +27,13 @@ COLUMNS = ["fingerprint", "text", "label", "event", "lang"]
 
 def held_out(*versions: ModelVersion | None) -> pd.DataFrame:
     """The labelled evaluation posts of every campaign, each text once, less any that these models have seen."""
-    settled = Item.objects.filter(is_evaluation=True, state=Item.State.SETTLED)
-    latest = settled.order_by("fingerprint", "-pk").distinct("fingerprint").values_list("pk", *COLUMNS)
+    latest = Item.objects.filter(fingerprint__in=Item.objects.set_aside()).corpus().values_list("pk", *COLUMNS)
     posts = pd.DataFrame(latest, columns=["pk", *COLUMNS]).set_index("pk").sort_index()
     for version in filter(None, versions):
-        posts = posts[~has_seen(version.folder(), posts)]
-    return posts.tail(MOST_POSTS)
+        # A text that was seen under one event is no test under another.
+        seen = posts["fingerprint"][has_seen(version.folder(), posts)]
+        posts = posts[~posts["fingerprint"].isin(seen)]
+    return posts.drop_duplicates("fingerprint", keep="last").tail(MOST_POSTS)
 
 
 def shortage(posts: pd.DataFrame) -> str:

@@ -46,7 +46,7 @@ def judge_paper(candidate: ModelVersion, incumbent: ModelVersion | None) -> Comp
     # By the usual rules and on the whole scale, as it would serve, whatever the candidate left out of training.
     target = models[0].settings.target
     eligible = data.eligible(paper.Settings(candidate.group, target))
-    quakes = eligible.drop([code for model in models for code in model.trained_on], errors="ignore").tail(MOST_QUAKES)
+    quakes = eligible.drop([code for model in models for code in model.seen], errors="ignore").tail(MOST_QUAKES)
     if len(quakes) < FEWEST_HELD_OUT:
         return untested(quakes)
 
