@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-from django.db.models import Count, F, Max, Min, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery
 
 from quakeapp.changes.models import Change, Kind
 from quakeapp.incidents.counting import MEMORY, recount
-from quakeapp.incidents.models import Entry, Event, Incident, Place, Report, Sighting
+from quakeapp.incidents.models import TRAPPED, Entry, Event, Incident, Place, Report, Sighting
 from quakeapp.incidents.placing import Original, choose, placed_in
+from quakeapp.incidents.sightings import LEAST_P_BULLETIN
 
 BATCH_SIZE = 2000
 REMEMBERED_INCIDENTS = 3
@@ -50,7 +51,9 @@ def file_batch(spans: dict[int, Span]) -> set[int]:
             reports[post], options[post] = report, [current[report.incident_id]] if stays else list(current.values())
 
     choices = choose(options)
-    strays = about_the_past([post for post, (_, place) in choices.items() if not place.place and not reports[post].pk])
+    unplaced = [post for post, (_, place) in choices.items() if not place.place and not reports[post].pk]
+    # A call for help must reach an operator, even under the wrong incident.
+    strays = about_the_past([post for post in unplaced if not post.is_trapped])
     moved = save_places({post: reports[post] for post in choices if post not in strays}, choices)
     return moved | recount(moved | {report.pk for report in known})
 
@@ -83,6 +86,8 @@ def save_places(reports: Mapping[Original, Report], choices: Mapping[Original, t
 def originals(keys: Collection[int], start: datetime, end: datetime) -> Sequence[Original]:
     """The first post of each key, a repost only if there is nothing else."""
     sightings = Sighting.objects.filter(key__any=keys, created_at__range=(start - MEMORY, end)).annotate(
+        is_bulletin=Q(post__score__p_bulletin__gte=LEAST_P_BULLETIN),
+        is_trapped=Q(post__score__tags__contains=[TRAPPED]),
         text=F("post__text"),
         lat=F("post__lat"),
         lon=F("post__lon"),

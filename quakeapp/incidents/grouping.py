@@ -13,6 +13,7 @@ from quakeapp.assessment.models import Assessment
 from quakeapp.changes.models import Change, Kind
 from quakeapp.incidents.filing import file_reports
 from quakeapp.incidents.models import Entry, Event, Incident, Member, Sighting, Visit
+from quakeapp.incidents.review import hand_over
 from quakeapp.incidents.sequences import SHAPE, are_one_sequence, distance_km, shape
 from quakeapp.quakes.models import Quake
 
@@ -141,7 +142,8 @@ def find_twins(incidents: Collection[Incident]) -> tuple[Incident, Incident] | N
 
 def absorb(survivor: Incident, absorbed: Incident, mode: str, now: datetime, author: str = "") -> None:
     Change.objects.append(Kind.INCIDENTS, [absorbed.pk], mode, now)
-    Change.objects.append(Kind.REPORTS, absorbed.reports.values_list("pk", flat=True), mode, now)
+    heirs = hand_over(absorbed, survivor)
+    Change.objects.append(Kind.REPORTS, [*absorbed.reports.values_list("pk", flat=True), *heirs], mode, now)
     absorbed.members.update(incident=survivor)
     absorbed.log.update(incident=survivor)
     # A text that both have stays behind, as the survivor's report counts the same copies.

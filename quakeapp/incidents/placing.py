@@ -32,6 +32,8 @@ class Original(NamedTuple):
     post_id: int
     created_at: datetime
     is_repost: bool
+    is_bulletin: bool
+    is_trapped: bool
     text: str
     lat: float | None
     lon: float | None
@@ -112,7 +114,8 @@ def within_reach(mentions: Sequence[Mention], incident: Incident) -> list[Mentio
 def find_site(post: Original, mentions: Sequence[Mention], incident: Incident) -> Place:
     """A named town says what the post is about, a geotag only where its author stood, and a profile not even that."""
     named = named_place([mention for mention in mentions if not mention.is_epicentre], incident)
-    if named.towns or post.is_repost or post.lat is None or post.lon is None:
+    # A bulletin's geotag is the epicentre or a newsroom.
+    if named.towns or post.is_repost or post.is_bulletin or post.lat is None or post.lon is None:
         return named
     if km(incident, post.lat, post.lon) > incident.reach_km:
         return named

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from modeling.errors import UserError
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.incidents.counting import recount
-from quakeapp.incidents.models import Event, Place, Report, State, Verdict
+from quakeapp.incidents.models import Event, Incident, Place, Report, State, Verdict
 
 
 @dataclass
@@ -93,3 +93,21 @@ def reviewing(report_id: int, operator: User) -> Iterator[Review]:
         report.save()
         recount([report.pk])  # A confirmed report is not old.
         Change.objects.append(Kind.REPORTS, [report.pk], Mode.LIVE)
+
+
+def hand_over(absorbed: Incident, survivor: Incident) -> list[int]:
+    """Where both report a text and only the absorbed one's was reviewed, pass that work on. Returns the heirs."""
+    # All of them, so that a review that is under way is waited for.
+    reports = Report.objects.filter(incident__in=[absorbed, survivor]).exclude(key=None)
+    locked = list(reports.select_for_update(no_key=True).order_by("pk"))
+    reviewed = {each.key: each for each in locked if each.incident_id == absorbed.pk and each.reviewed}
+    heirs = [each for each in locked if each.key in reviewed and not each.reviewed]
+    for heir in heirs:
+        twin = reviewed[heir.key]
+        heir.state, heir.verdict, heir.reason, heir.owner_id = twin.state, twin.verdict, twin.reason, twin.owner_id
+        heir.reviewed = True
+        Place.of(twin if twin.place else heir).give_to(heir).save()
+        twin.log.exclude(event=Event.TRAPPED).update(report=heir)
+    ids = [heir.pk for heir in heirs]
+    recount(ids)
+    return ids

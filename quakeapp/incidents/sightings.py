@@ -13,11 +13,12 @@ from quakeapp.runtime.database import copy_rows
 OPENING_WORDS = 14
 # Two people can write so few words alike by chance.
 FEW_WORDS = 6
+LEAST_P_BULLETIN = 0.5
 
 IS_REPOST = Q(score__is_repost=True) | ~Q(repost_of="")
 # These tags are mostly right even where the class is in doubt. That of casualties is not: people are "dead tired".
 IS_DAMAGE = Score.is_labelled("damage") | Q(score__tags__overlap=["collapse", "fire_or_gas", "roads"])
-TELLS_OF_DAMAGE = (IS_DAMAGE & Q(score__p_bulletin__lt=0.5)) | Q(score__tags__contains=[TRAPPED])
+TELLS_OF_DAMAGE = (IS_DAMAGE & Q(score__p_bulletin__lt=LEAST_P_BULLETIN)) | Q(score__tags__contains=[TRAPPED])
 
 
 def key_of(text: str, author: str, is_trapped: bool, has_geotag: bool, is_repost: bool) -> int:

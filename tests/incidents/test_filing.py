@@ -164,3 +164,15 @@ def test_a_collapse_is_filed_even_if_its_class_is_in_doubt(incident):
     post = say(COLLAPSE, p_damage=0.35, tags=["collapse"])
     say("Woke me from a dead sleep", p_damage=0.35, tags=["casualties"])
     assert Report.objects.get().post == post
+
+
+def test_a_call_for_help_is_filed_even_if_it_names_the_place_of_an_incident_that_is_over(incident):
+    say(COLLAPSE)
+    italian = incident_of(strike(5 * DAY, **AMATRICE))
+    post = say("People are still trapped in Petaluma", minutes=5 * DAY + 5, tags=["trapped"])
+    assert [report.post for report in italian.reports.pinned()] == [post]
+
+
+def test_a_bulletin_of_trapped_people_is_not_placed_by_its_geotag(incident):
+    report = report_of(say("M6.0 quake, people trapped", tags=["trapped"], p_bulletin=0.9, lat=38.23, lon=-122.64))
+    assert (report.is_pinned, report.place, report.lat) == (True, "", None)

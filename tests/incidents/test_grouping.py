@@ -8,7 +8,8 @@ from modeling.errors import UserError
 from quakeapp.changes.models import Change, Kind
 from quakeapp.incidents.arranging import join, open_incident, split
 from quakeapp.incidents.following import catch_up
-from quakeapp.incidents.models import Event, Incident
+from quakeapp.incidents.models import Event, Incident, Place
+from quakeapp.incidents.review import reviewing
 from tests.factories import add_quake, at
 from tests.incidents.scene import AMATRICE, COLLAPSE, assess, incident_of, report_of, say, strike
 
@@ -111,6 +112,32 @@ def test_a_join_brings_quakes_reports_and_log_together():
     assert survivor.log.filter(event=Event.STRONG_QUAKE).count() == 2
     with pytest.raises(UserError):
         join(absorbed, survivor, "bob")
+
+
+@pytest.mark.parametrize("both_reviewed", [False, True])
+def test_a_join_keeps_the_review_of_a_text_that_both_had_reported(operator, both_reviewed):
+    earlier = incident_of(strike())
+    say(COLLAPSE)
+    later = incident_of(strike(5 * DAY))
+    say(COLLAPSE, minutes=5 * DAY + 5)
+    site = Place("Petaluma", "operator", 38.23, -122.64, None, [])
+    with reviewing(later.reports.get().pk, operator) as review:
+        review.take("")
+        review.move(site)
+        review.dismiss("untrue")
+    if both_reviewed:
+        with reviewing(earlier.reports.get().pk, operator) as review:
+            review.confirm()
+
+    join(earlier, later, "ada")
+    report = earlier.reports.get()
+    history = [entry.event for entry in report.log.order_by("pk")]
+    if both_reviewed:
+        assert (report.verdict, history) == ("confirmed", [Event.CONFIRMED])
+    else:
+        assert (report.state, report.verdict, report.reason) == ("closed", "dismissed", "untrue")
+        assert (report.owner, Place.of(report)) == (operator, site)
+        assert history == [Event.TAKEN, Event.MOVED, Event.DISMISSED]
 
 
 def test_a_batch_of_quakes_takes_as_many_queries_as_one():
