@@ -36,15 +36,26 @@ def moment(time: datetime) -> str:
 
 
 def referenced(alert: Alert) -> list[Alert]:
-    """An Update supersedes what it names, so it names only alerts on its own topic; a correction, those at fault."""
+    """An Update supersedes what it names, so it names only alerts on its own topic; a correction, those now void."""
     earlier = Alert.objects.filter(thread=alert.thread, pk__lt=alert.pk).order_by("pk")
     if alert.topic == Topic.CANCEL:
         return list(alert.cancels.order_by("pk"))
     if alert.topic == Topic.CORRECTION:
-        return list(Alert.objects.filter(rule=alert.rule, pk__lt=alert.pk, reports__overlap=alert.reports))
+        return emptied_by(alert)
     if alert.topic == Topic.SHAKING and alert.quake:
         return list(earlier.filter(topic=Topic.SHAKING).exclude(cancelled_by__lt=alert.pk).about(alert.quake))
     return []
+
+
+def emptied_by(correction: Alert) -> list[Alert]:
+    """The alerts of which it dismisses the last report. One that still tells of any must not be superseded."""
+    so_far = Alert.objects.filter(rule=correction.rule, pk__lte=correction.pk).order_by("pk")
+    corrections = so_far.filter(topic=Topic.CORRECTION)
+    return [
+        told
+        for told in so_far.filter(reports__overlap=correction.reports).exclude(topic=Topic.CORRECTION)
+        if set(told.reports) <= {pk for later in corrections.filter(pk__gt=told.pk) for pk in later.reports}
+    ]
 
 
 def grades(alert: Alert) -> tuple[str, str, str]:

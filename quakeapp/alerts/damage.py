@@ -11,6 +11,7 @@ from django.utils import timezone
 from quakeapp.alerts import wording
 from quakeapp.alerts.models import Alert, Notice, Rule, Topic
 from quakeapp.alerts.threads import Thread
+from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.incidents.models import Incident, Report, Verdict
 from quakeapp.runtime.database import lock_until_commit
 
@@ -30,7 +31,7 @@ def note_reports(report_ids: Sequence[int], rules: Sequence[Rule], now: datetime
         for rule in rules
         for report in reports
         for topic in topics(rule, report)
-        if is_in_area(rule, report)
+        if is_in_area(rule, report) and not is_old_news(rule, report)
     )
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
 
@@ -55,6 +56,16 @@ def topics(rule: Rule, report: Report) -> Iterator[Topic]:
         yield Topic.CONFIRMED
     if rule.damage == Rule.Damage.ANY and not is_confirmed:
         yield Topic.UNCONFIRMED
+
+
+def is_old_news(rule: Rule, report: Report) -> bool:
+    """An operator's work is live, but only a confirmation makes news of a report that came in an import."""
+    if not report.reviewed or report.verdict == Verdict.CONFIRMED:
+        return False
+    if rule.alerts.filter(reports__contains=[report.pk]).exists():
+        return False
+    filing = Change.objects.filter(kind=Kind.REPORTS, ids__contains=[report.pk]).earliest("position")
+    return filing.mode != Mode.LIVE
 
 
 def is_in_area(rule: Rule, report: Report) -> bool:

@@ -8,9 +8,11 @@ from django.db.models import Max, Q
 
 from quakeapp.alerts import wording
 from quakeapp.alerts.models import Alert, Rule, Topic
+from quakeapp.alerts.models.alerts import AlertQuerySet
 from quakeapp.alerts.threads import Thread
 from quakeapp.assessment.models import Assessment
 from quakeapp.assessment.scale import level
+from quakeapp.incidents.models import Incident
 from quakeapp.quakes.models import Quake
 
 STRONG_ITSELF = 0.5
@@ -46,6 +48,17 @@ def cancel_deleted(quake_ids: Sequence[int], rules: Sequence[Rule], now: datetim
     gone = Quake.objects.filter(Q(status="deleted") | ~Q(kind="earthquake"), pk__any=quake_ids, merged_into=None)
     for quake in gone:
         for rule in rules:
-            told = Alert.objects.filter(rule=rule).standing().about(quake)
+            told = falling_with(quake).filter(rule=rule)
             if told.exists():
                 told.update(cancelled_by=Thread(rule, quake).post(Topic.CANCEL, wording.of_deletion(quake)))
+
+
+def falling_with(quake: Quake) -> AlertQuerySet:
+    """Alerts of reports belong to the incident, and stand for as long as any of its quakes does."""
+    standing = Alert.objects.standing()
+    if not (incident := Incident.objects.of(quake)):
+        return standing.about(quake)
+    if incident.quakes().exists():
+        return standing.about(quake).filter(topic=Topic.SHAKING)
+    of_reports = standing.filter(quake__in=incident.members.values("quake")).exclude(topic=Topic.SHAKING)
+    return standing.about(quake) | of_reports

@@ -64,5 +64,6 @@ def of_deletion(quake: Quake) -> Wording:
     return Wording(
         f"Withdrawn by the catalogue: {quake}",
         f"{origin(quake)}\nThe catalogue no longer lists this event as an earthquake, so our alerts about it are "
-        "cancelled. That says nothing about other quakes, or about conditions on the ground.",
+        "cancelled. Reports of damage or of trapped people stand as long as another quake of its sequence does. "
+        "That says nothing about other quakes, or about conditions on the ground.",
     )

@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 import pytest
 
 from quakeapp.alerts.models import Alert
+from quakeapp.incidents.models import Report
 from quakeapp.incidents.review import reviewing
-from tests.alerts.scene import ago, catch_up, delete, make_rule, predict, report, strike
+from tests.alerts.scene import ago, catch_up, delete, let_the_pause_pass, make_rule, predict, report, strike
 from tests.api.partner import Partner
 
 pytestmark = pytest.mark.django_db
@@ -97,3 +98,17 @@ def test_the_feed_holds_the_unexpired_alerts_of_published_rules(settings):
     assert partner.get(f"alerts/{private.alerts.get().uid}/").status_code == 404
     Alert.objects.update(created_at=ago(73 * 60))
     assert published(partner) == []
+
+
+def test_an_alert_is_superseded_only_when_all_its_reports_are_dismissed(operator):
+    make_rule(trapped=True)
+    strike()
+    report("We are trapped under the roof", "My neighbour cannot get out of the barn", tags=["trapped"])
+    for found in Report.objects.all():
+        let_the_pause_pass()
+        with reviewing(found.pk, operator) as review:
+            review.dismiss("untrue")
+        catch_up()
+    trapped, partial, last = published(Partner())
+    assert (partial["msgType"], partial.get("references")) == ("Alert", None)
+    assert (last["msgType"], last["references"]) == ("Update", reference(trapped))

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from django.contrib.gis.geos import MultiPolygon, Polygon
 from django.utils import timezone
@@ -8,7 +10,7 @@ from quakeapp.incidents.models import Incident
 from quakeapp.incidents.review import reviewing
 from quakeapp.posts.erasure import erase
 from quakeapp.posts.models import Post
-from tests.alerts.scene import ago, catch_up, let_the_pause_pass, make_rule, report, strike, topics
+from tests.alerts.scene import ago, catch_up, delete, let_the_pause_pass, make_rule, report, strike, topics
 from tests.incidents.scene import COLLAPSE, UNPLACED
 
 pytestmark = pytest.mark.django_db
@@ -136,3 +138,32 @@ def test_a_rumour_of_a_tsunami_is_not_quoted():
     report("TSUNAMI WARNING, we are trapped on the roof", tags=["trapped"])
     assert "WARNING" not in last_body()
     assert "Tsunami is not assessed here" in last_body()
+
+
+def test_work_on_an_imported_report_pages_nobody_until_it_is_confirmed(operator):
+    make_rule(trapped=True)
+    strike()
+    found = report(HELP, tags=["trapped"], mode="backfill")
+    act(operator, found, "set_state", "checking")
+    assert topics() == []
+    act(operator, found, "confirm")
+    assert topics() == ["trapped"]
+
+
+def test_a_live_report_pages_though_an_operator_was_quicker(operator):
+    make_rule(trapped=True)
+    strike()
+    with patch("quakeapp.alerts.following.catch_up"):
+        found = report(HELP, tags=["trapped"])
+    act(operator, found, "take", "")
+    assert topics() == ["trapped"]
+
+
+def test_alerts_of_reports_stand_until_the_incidents_last_quake_is_deleted():
+    make_rule(least_intensity=6, trapped=True)
+    main, other = strike(), strike(mag=5.5, time=ago(20), cdi=4, p_strong=0.1)
+    report(HELP, tags=["trapped"])
+    delete(main)
+    assert Alert.objects.standing().get().topic == "trapped"
+    delete(other)
+    assert not Alert.objects.standing().exists()
