@@ -48,11 +48,11 @@ class Agency(IntEnum):
 
 
 def tell_apart(records: Sequence[QuakeRecord]) -> list[QuakeRecord]:
-    """Add the date to a number that another catalogue, or another table's rows, already gave to another event."""
+    """Add the date to a number that another catalogue, or an earlier row, already gave to another event."""
     times = dict(Alias.objects.filter(code__any=[r.id for r in records]).values_list("code", "quake__time"))
     return [
         replace(r, id=f"{r.id}-{r.time:%Y%m%dT%H%M}")
-        if abs(times.get(r.id, r.time) - r.time) > timedelta(hours=1)
+        if abs(times.setdefault(r.id, r.time) - r.time) > timedelta(hours=1)
         else r
         for r in records
     ]

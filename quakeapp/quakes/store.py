@@ -123,8 +123,9 @@ def revise(quake: Quake, record: QuakeRecord, now: datetime) -> tuple[bool, bool
     """Apply the record. Returns whether the quake needs assessing again, and whether anything changed."""
     news = {}
     agency, giver = Agency.of(record.id), Agency.of(quake.code)
-    if agency < giver or (agency == giver and not is_older(record.updated, quake.updated)):
-        news = {"code": record.id, "updated": record.updated or quake.updated}
+    if agency < giver or (agency == giver and supersedes(record, quake)):
+        # One agency's date says nothing about another's records.
+        news = {"code": record.id, "updated": record.updated or (quake.updated if agency == giver else None)}
         # The catalogue says little about an event that it has deleted.
         fields = ["status"] if record.status == "deleted" else ORIGIN + LISTING
         news |= {field: getattr(record, field) for field in fields}
@@ -145,6 +146,13 @@ def revise(quake: Quake, record: QuakeRecord, now: datetime) -> tuple[bool, bool
         if not changed.keys().isdisjoint(fields):
             keep_history(model, fields, [(quake.pk, record)], now)
     return needs_assessing, True
+
+
+def supersedes(record: QuakeRecord, quake: Quake) -> bool:
+    """An undated record may be of any age, so it gives way to a dated one, unless it is a withdrawal."""
+    if record.updated is None:
+        return quake.updated is None or record.status == "deleted"
+    return not is_older(record.updated, quake.updated)
 
 
 def is_older(offered: datetime | None, stored: datetime | None) -> bool:

@@ -55,3 +55,9 @@ def test_a_revision_can_show_two_stored_reports_to_be_one():
 def test_two_tables_row_numbers_do_not_overwrite_each_other():
     store(*[quake_record(id="1"), quake_record(id="1", time=LATER)] * 2)
     assert sorted(Quake.objects.values_list("time", flat=True)) == [ORIGIN, LATER]
+
+
+def test_a_number_that_one_table_gives_twice_is_two_quakes():
+    for _ in range(2):
+        store_quakes([quake_record(id="1"), quake_record(id="1", time=LATER)], "live", LATER)
+        assert sorted(Quake.objects.values_list("time", flat=True)) == [ORIGIN, LATER]

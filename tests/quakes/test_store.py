@@ -71,3 +71,17 @@ def test_only_earthquakes_of_magnitude_two_are_assessable():
 def test_a_placeholder_is_no_usgs_value():
     store(quake_record(has_intensity=True, cdi=1.0, felt=0, mmi=0.0))
     assert Quake.objects.with_usgs().values_list("cdi_usgs", "mmi_usgs").get() == (None, None)
+
+
+def test_an_undated_record_gives_way_to_a_dated_one_unless_it_is_a_withdrawal():
+    store(quake_record(mag=5.3, updated=at(8)))
+    assert store(quake_record(mag=5.0)) == {"skipped": 1}
+    store(quake_record(status="deleted"))
+    store(quake_record())
+    assert Quake.objects.values_list("mag", "status").get() == (5.3, "deleted")
+
+
+def test_of_two_undated_records_the_later_wins_whatever_another_agency_dated():
+    for record in quake_record(id="20260301_0000001", updated=at(8)), quake_record(mag=5.1), quake_record(mag=5.2):
+        store(record)
+    assert Quake.objects.get().mag == 5.2
