@@ -15,7 +15,7 @@ from quakeapp.accounts.models import Scope
 from quakeapp.api.access import caller
 from quakeapp.api.base import Batch, Strict, View
 from quakeapp.changes.models import Mode
-from quakeapp.posts.erasure import erase
+from quakeapp.posts.erasure import erase_only
 from quakeapp.posts.models import Post, Source
 from quakeapp.posts.records import PostRecord
 from quakeapp.posts.store import identify, store_posts
@@ -78,7 +78,7 @@ class SubmissionSerializer(Strict):
         child=IdentitySerializer(),
         max_length=MOST_POSTS,
         default=list,
-        help_text="Posts that you have sent and that their authors have since deleted.",
+        help_text="Posts that you alone have sent and that their authors have since deleted.",
     )
     listened = ListenedSerializer(
         required=False, help_text="When you heard all that there was. Only then do posts count towards intensity."
@@ -108,7 +108,8 @@ class Submit(View):
         keys = [identify(PostRecord(**identity, created_at=now), source) for identity in body["deleted"]]
         with transaction.atomic():
             counts = store_posts(source, body["posts"], mode, now)
-            deleted = erase(Post.objects.filter(key__in=keys, sources__contains=[source.pk]), now)
+            # Anyone can claim to have seen a network's post, so a partner erases nothing that another source gave.
+            deleted = erase_only(Post.objects.filter(key__in=keys, sources=[source.pk]), now)
             if listened := body.get("listened"):
                 source.cover(listened["start"], listened["end"], mode)
         return Response({**counts, "deleted": deleted})

@@ -1,16 +1,36 @@
 """Authors keep control of their posts: a deletion blanks all that they wrote and all that was derived from it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.posts.models import Description, Post, Score, TextVector
 
 
-@transaction.atomic
 def erase(posts: QuerySet[Post], now: datetime) -> int:
+    """Erase the posts with their reposts, which hold the same text."""
+    found = list(posts.values_list("pk", "network", "external_id", "sources"))
+    doomed = Q(pk__any=[pk for pk, *_ in found])
+    ids = defaultdict(list)
+    for _, network, post_id, sources in found:
+        # A plain table's ids count only within its source.
+        ids[network, () if network else tuple(sources)].append(post_id)
+    for (network, scope), originals in ids.items():
+        doomed |= reposts_of(network, originals) & Q(sources__contains=list(scope))
+    return erase_only(Post.objects.filter(doomed), now) if found else 0
+
+
+def reposts_of(network: str, ids: Iterable[str]) -> Q:
+    # The last condition lets PostgreSQL use the partial index, however long the list.
+    return Q(network=network, repost_of__any=list(ids)) & ~Q(repost_of="")
+
+
+@transaction.atomic
+def erase_only(posts: QuerySet[Post], now: datetime) -> int:
     """Leave of each post only a tombstone, which keeps it from being stored again."""
     ids = list(posts.filter(erased_at=None).select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
     if not ids:

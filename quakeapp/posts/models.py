@@ -81,6 +81,7 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["created_at"]),
             models.Index(fields=["author"], condition=~models.Q(network=""), name="post_author_on_network"),
+            models.Index(fields=["repost_of"], condition=~models.Q(repost_of=""), name="post_repost_of"),
             GistIndex(fields=["geotag"], condition=models.Q(lat__isnull=False), name="post_geotag"),
         ]
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 from django.db import connection, transaction
 
 from quakeapp.changes.models import Change, Kind
-from quakeapp.posts.models import Source
+from quakeapp.posts.models import Description, Source, TextVector
 from quakeapp.posts.records import PostRecord
 from quakeapp.runtime.database import copy_rows
 
@@ -64,5 +64,9 @@ def store_posts(source: Source, records: Sequence[PostRecord], mode: str, now: d
     if written:
         ids, times, are_new = zip(*written, strict=True)
         added = sum(are_new)
+        if edited:
+            # Once a post is described anew, nothing leads to the vector of its old text.
+            outdated = Description.objects.filter(pk__any=list(ids), post__key__in=edited)
+            TextVector.objects.filter(fingerprint__in=outdated.values("fingerprint")).delete()
         Change.objects.append(Kind.POSTS, ids, mode, now, (min(times), max(times)))
     return Counter(added=added, updated=len(written) - added, skipped=len(records) - len(written))

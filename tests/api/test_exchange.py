@@ -44,6 +44,13 @@ def test_a_partner_can_delete_only_what_it_sent():
     assert list(Post.objects.exclude(text="").values_list("external_id", flat=True)) == ["1"]
 
 
+def test_claiming_a_networks_post_gives_no_right_to_erase_it_or_its_reposts():
+    add_posts([post_record(network="twitter", id="1"), post_record(network="twitter", id="3", repost_of="2")])
+    claimed = [{"id": each, "network": "twitter"} for each in "12"]
+    Partner("submit").post("posts/", {"posts": [POST | each for each in claimed], "deleted": claimed})
+    assert Post.objects.get(text="").external_id == "2"
+
+
 @pytest.mark.parametrize(
     ("wrong", "field"),
     [

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.django import TestCase
 
 from quakeapp.posts.erasure import erase
-from quakeapp.posts.models import Post, Source
+from quakeapp.posts.models import Description, Post, Source, TextVector
 from tests.factories import LATER, add_posts, at, post_record
 
 pytestmark = pytest.mark.django_db
@@ -48,6 +48,22 @@ def test_an_erased_post_is_blank_and_does_not_come_back():
     assert erase(Post.objects.all(), LATER) == 1
     assert add_posts([record]) == Counter(skipped=1)
     assert Post.objects.values_list("text", "author", "author_location", "geotag").get() == ("", "", "", None)
+
+
+@pytest.mark.parametrize("network", ["twitter", ""])
+def test_reposts_are_erased_with_their_original(network):
+    add_posts([post_record(network=network, id="1"), post_record(network=network, id="2", repost_of="1")])
+    add_posts([post_record(id="3", repost_of="1")], source="another table")
+    assert erase(Post.objects.filter(external_id="1"), LATER) == 2
+    assert Post.objects.exclude(text="").get().external_id == "3"
+
+
+def test_an_edit_removes_the_vector_of_the_old_text():
+    add_posts([post_record(id="1")])
+    Description.objects.create(post=Post.objects.get(), has_text=True, words=[], hashtags=[], fingerprint=5)
+    TextVector.objects.bulk_create(TextVector(encoder="e", fingerprint=each, vector=b"") for each in (5, 6))
+    add_posts([post_record(id="1", text="It was a lorry", edited=True)])
+    assert TextVector.objects.get().fingerprint == 6
 
 
 class TestCoverage(TestCase):
