@@ -1,6 +1,6 @@
 """Imports files, for the commands and for uploads alike."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -18,11 +18,12 @@ from quakeapp.connectors.coverage import Activity, Interval
 from quakeapp.connectors.files import InputFile, Reject
 from quakeapp.connectors.reading import Reading, Report
 from quakeapp.connectors.recognition import DYFI_CELLS, Contents, post_contents, quake_contents
-from quakeapp.connectors.saving import PostWriter, save_quakes
+from quakeapp.connectors.saving import Deletions, PostWriter, save_quakes
 from quakeapp.posts.models import Post, Source
 from quakeapp.posts.records import PostRecord
 from quakeapp.quakes.cells import store_cells
 from quakeapp.quakes.models import Quake
+from quakeapp.quakes.records import QuakeRecord
 
 BATCH = 5000
 # A batch of very long rows ends early, so that its memory is bounded too.
@@ -71,6 +72,18 @@ class Import:
 class QuakeImport(Import):
     # DYFI cells do not say which quake they are of.
     quake: str = ""
+    kinds: Counter[str] = field(default_factory=Counter)
+
+    def read(self, file: InputFile, on_batch: Callable[[], object] = lambda: None) -> Report:
+        self.kinds.clear()
+        report = super().read(file, on_batch)
+        del self.kinds["earthquake"]
+        if self.kinds:
+            commonest = ", ".join(f"{kind}: {rows:,}" for kind, rows in self.kinds.most_common(5))
+            report.notes.append(
+                f"Not earthquakes by their type, so not assessed: {self.kinds.total():,} ({commonest})."
+            )
+        return report
 
     def recognise(self, file: InputFile, reject: Reject) -> Contents:
         return quake_contents(file, reject)
@@ -79,6 +92,7 @@ class QuakeImport(Import):
         if report.format == DYFI_CELLS:
             report.counts.update(store_cells(self._felt_quake(report.file), batch, Mode.BACKFILL, timezone.now()))
         else:
+            self.kinds.update(record.kind for record in batch if isinstance(record, QuakeRecord))
             report.counts.update(save_quakes(batch, Mode.BACKFILL, timezone.now()))
 
     def _felt_quake(self, file_name: str) -> Quake:
@@ -97,6 +111,7 @@ class PostImport(Import):
     lang: str = ""
     coverage: list[Interval] | None = None
     writers: dict[str, PostWriter] = field(default_factory=dict)
+    deleted: Deletions = field(default_factory=Deletions)
     activity: dict[str, Activity] = field(default_factory=lambda: defaultdict(Activity))
 
     def recognise(self, file: InputFile, reject: Reject) -> Contents:
@@ -107,7 +122,7 @@ class PostImport(Import):
         report.source = report.source or self.source or source_name(report.file, posts)
         if report.source not in self.writers:
             source, _ = Source.objects.get_or_create(name=report.source)
-            self.writers[report.source] = PostWriter(source, Mode.BACKFILL)
+            self.writers[report.source] = PostWriter(source, Mode.BACKFILL, self.deleted)
         for post in posts:
             post.lang = post.lang or self.lang
             self.activity[report.source].add(post.created_at)

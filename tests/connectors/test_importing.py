@@ -98,6 +98,34 @@ def test_an_export_is_safe_for_spreadsheets_and_imports_back_unchanged(run_impor
     assert list(stored.all()) == before
 
 
+def test_an_export_of_tables_that_were_numbered_alike_imports_back_whole(run_import, write):
+    run_import("posts", write(POSTS, "a.csv"), write(POSTS.replace("\n2,", "\n3,"), "b.csv"))
+    call_command("export_posts", stdout=(out := io.StringIO()))
+    Post.objects.all().delete()
+    run_import("posts", write(out.getvalue()))
+    assert sorted(Post.objects.values_list("external_id", flat=True)) == ["2", "3", "a/1", "b/1"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_deletion_in_one_file_holds_for_the_posts_and_reposts_in_another(run_import, write, order):
+    tweet = {"text": "Shaking", "created_at": at(1).isoformat(), "user": {"screen_name": "ana"}}
+    tweets = [tweet | {"id_str": each} for each in "12"]
+    tweets.append(tweet | {"id_str": "4", "retweeted_status": tweet | {"id_str": "3"}})
+    days = [tweets, [{"delete": {"status": {"id_str": each}}} for each in "13"]]
+    files = [write("\n".join(map(json.dumps, lines)), f"day{day}.jsonl") for day, lines in enumerate(days)]
+    run_import("posts", *files[::order])
+    assert Post.objects.exclude(text="").get().external_id == "2"
+
+
+def test_usual_words_for_an_earthquake_are_understood_and_other_types_are_counted(run_import, write):
+    types = ["eq", "ke", "Terremoto", "Séisme", "Mw", "quarry blast", "quarry_blast", "mine"]
+    rows = "".join(f"q{number},{at(number)},38,-122,5,{each}\n" for number, each in enumerate(types))
+    report = run_import("quakes", write("id,time,lat,lon,mag,type\n" + rows))
+    assert Quake.objects.assessable().count() == 5
+    assert Quake.objects.get(code="q4").mag_type == "mw"
+    assert "not assessed: 3 (quarry blast: 2, mine: 1)" in report["said"]
+
+
 def test_cells_wait_for_their_quake(run_import, write):
     cells = write(
         '# Columns: ZIP/Location,CDI,No. of responses,Latitude,Longitude\n"UTM:(10S 052 425 10000)",4.5,3,38.4,-122.7'

@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from quakeapp.changes.models import Change
 from quakeapp.connectors.live.mastodon import MastodonListener
 from quakeapp.connectors.models import Feed, StatusCheck
 from quakeapp.posts.models import Coverage, Post
@@ -76,3 +77,25 @@ def test_another_server_neither_doubles_a_status_nor_is_asked_about_the_first_on
         Feed.objects.update(addresses=other.address)
         assert MastodonListener(Feed.objects.get()).attempt() == 30
     assert Post.objects.count() == Post.objects.filter(erased_at=None, created_at__lte=timezone.now()).count() == 2
+
+
+@pytest.mark.parametrize("status", [500, None])
+def test_a_status_that_keeps_failing_holds_up_no_other_check(server, listener, status):
+    server.toot(2)
+    listener.attempt()
+    del server.statuses[2]
+    for number in (1, 2):
+        StatusCheck.objects.filter(local_id=number).update(due_at=ago(seconds=9 - number))
+        server.fail_once("/statuses/1", status)
+    listener.attempt()
+    listener.attempt()
+    assert Post.objects.get(text="").external_id.endswith("/2")
+
+
+def test_old_posts_are_not_live_for_coming_with_a_fresh_one(server, listener):
+    Change.objects.all().delete()
+    server.toot(2, words="old", created_at=ago(hours=3).isoformat())
+    server.toot(3, words="new")
+    listener.attempt()
+    modes = {Post.objects.get(pk__in=each.ids).text: each.mode for each in Change.objects.filter(kind="posts")}
+    assert modes == {"old #earthquake": "backfill", "new #earthquake": "live"}

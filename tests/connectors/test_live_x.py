@@ -5,12 +5,12 @@ import pytest
 from django.db import OperationalError
 
 from quakeapp.connectors import tasks
-from quakeapp.connectors.live import x_rules
+from quakeapp.connectors.live import http, x_rules
 from quakeapp.connectors.live.listener import describe
 from quakeapp.connectors.live.x import XListener
 from quakeapp.connectors.models import Feed, Keyword
 from quakeapp.posts.models import Coverage, Post
-from tests.connectors.servers import X
+from tests.connectors.servers import X, ago
 
 
 @pytest.fixture
@@ -66,6 +66,25 @@ def test_a_break_is_uncovered_until_a_search_has_filled_it(server, listener):
     listener.chores_every, listener.search_delay = 0, timedelta()
     listener.attempt()
     assert numbers() == list(range(1, 9))
+    assert Coverage.objects.count() == 1
+
+
+def test_a_refused_search_waits_as_asked_and_goes_on_where_it_stopped(server, listener, monkeypatch):
+    server.searchable = [X.tweet(number) for number in range(1, 6)]
+    listener.note_progress(None, gap=[ago(minutes=9).isoformat(), ago(minutes=5).isoformat()])
+    listener.rules = set()
+    # Once the first page is stored, the second is refused.
+    with monkeypatch.context() as patch, http.client(server.address, X.TOKEN) as client:
+        patch.setattr(listener, "write", lambda: server.fail_once("/recent", 429, {}, {"Retry-After": "600"}))
+        listener.do_chores(client)
+        listener.do_chores(client)
+    assert sum(route.endswith("/recent") for route, _ in server.requests) == 2
+
+    listener.chores_allowed_at = 0
+    with http.client(server.address, X.TOKEN) as client:
+        listener.do_chores(client)
+    assert numbers() == [1, 2, 3, 4, 5]
+    assert Feed.objects.get().paid_reads == 5 * len(listener.rules)
     assert Coverage.objects.count() == 1
 
 

@@ -1,4 +1,5 @@
 import io
+import json
 import time
 from datetime import timedelta
 
@@ -62,3 +63,12 @@ def test_a_period_can_be_chosen(replay):
     assert Post.objects.count() == 2
     with pytest.raises(UserError, match="no posts"):
         replay([1], f"--until={at(0)}")
+
+
+def test_a_deleted_accounts_posts_are_not_brought_back(replay, write):
+    commit = {"collection": "app.bsky.feed.post", "operation": "create", "rkey": "a", "record": {"text": "Shaking"}}
+    events = [{"did": "ana", "commit": commit}, {"did": "bo", "commit": commit}]
+    events.append({"did": "ana", "account": {"active": False, "status": "deleted"}})
+    lines = (json.dumps(event | {"time_us": int(at(1).timestamp() * 1e6)}) for event in events)
+    replay([], "--speed=inf", "--posts", write("\n".join(lines), "stream.jsonl"))
+    assert Post.objects.exclude(text="").get().author == "bo"

@@ -32,6 +32,13 @@ COLUMNS = {
 }
 # An id is part of the quake's address on the site.
 QUAKE_ID = re.compile(r"(?!\.)[\w.:=+-]{1,64}")
+# Other words for an earthquake, with the IASPEI codes for a known, suspected, felt and damaging one.
+EARTHQUAKE = {
+    *("", "eq", "quake", "earthquakes", "tectonic", "tectonic earthquake", "not reported", "ke", "se", "fe", "de"),
+    *("terremoto", "sismo", "temblor", "sisma", "seisme", "tremblement de terre", "erdbeben", "deprem", "gempa"),
+}
+# Many tables mean the magnitude's type by "type".
+MAGNITUDE_TYPE = re.compile(r"m([bcdhjlsw][a-z]?|b ?lg)?|mw[a-z]{2}")
 
 
 def parse(row: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdrawal:
@@ -45,6 +52,9 @@ def parse(row: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdrawal:
         return QuakeWithdrawal(ids=tuple(ids), updated=updated)
     time = conventions.row_time(row.get("date"), row.get("time"))
     lat, lon = conventions.epicentre(row.get("lat"), row.get("lon"))
+    kind, mag_type = _keyword(row.get("type")), _keyword(row.get("mag_type"))
+    if MAGNITUDE_TYPE.fullmatch(kind):
+        kind, mag_type = "", mag_type or kind
     return QuakeRecord(
         id=ids[0] if ids else f"{time:%Y%m%dT%H%M%S}{lat:+.3f}{lon:+.3f}",
         other_ids=tuple(ids[1:]),
@@ -53,9 +63,9 @@ def parse(row: Row, conventions: Conventions) -> QuakeRecord | QuakeWithdrawal:
         lon=lon,
         depth=values.number(row.get("depth"), "depth in km", -20, 1000),
         mag=values.number(row.get("mag"), "magnitude", -10, 10),
-        mag_type=_keyword(row.get("mag_type")).replace(" ", "_"),
+        mag_type=mag_type.replace(" ", "_"),
         place=values.label(row.get("place"))[:200],
-        kind=_keyword(row.get("type")) or "earthquake",
+        kind="earthquake" if kind in EARTHQUAKE else kind,
         status=status,
         updated=updated,
         has_intensity="cdi" in row or "mmi" in row,

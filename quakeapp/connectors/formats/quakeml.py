@@ -88,7 +88,7 @@ def parse(event: Element, conventions: Conventions) -> QuakeRecord | QuakeWithdr
         "mag": mag,
         "mag_type": magnitude.findtext("type"),
         "place": event.findtext("description/text"),
-        "type": "" if kind == "not reported" else kind,
+        "type": kind,
         "status": "deleted" if kind == "not existing" else _status(origin),
         "updated": _utc(event.findtext("creationInfo/creationTime")),
     }

@@ -111,14 +111,22 @@ class PostListener(Listener):
     def deliver(self, news: Sequence[PostNews], heard: tuple[datetime, datetime] | None = None, **cursor: Any) -> None:
         """`heard` is an interval of which every post is now stored."""
         now = timezone.now()
-        times = [each.created_at for each in news if isinstance(each, PostRecord)]
-        newest = max(times, default=heard[1] if heard else now)
-        self.writer.mode = Mode.LIVE if now - newest < FRESH else Mode.BACKFILL
-        self.writer.save(news, now)
+        by_mode: dict[str, list[PostNews]] = {Mode.BACKFILL: [], Mode.LIVE: []}
+        for each in news:
+            by_mode[mode_of(each.created_at if isinstance(each, PostRecord) else now, now)].append(each)
+        for mode, part in by_mode.items():
+            if part:
+                self.writer.mode = mode
+                self.writer.save(part, now)
+        self.writer.deleted.forget_old()
         if heard:
-            self.writer.source.cover(*heard, self.writer.mode, now)
+            self.writer.source.cover(*heard, mode_of(heard[1], now), now)
         ends = [end for end in (self.feed.read_up_to, heard and heard[1]) if end]
         self.note_progress(max(ends, default=None), **cursor)
+
+
+def mode_of(time: datetime, now: datetime) -> Mode:
+    return Mode.LIVE if now - time < FRESH else Mode.BACKFILL
 
 
 def describe(error: Exception, feed: Feed) -> str:

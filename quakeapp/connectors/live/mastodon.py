@@ -95,17 +95,27 @@ class MastodonListener(PostListener):
 
     def check_again(self) -> None:
         now = timezone.now()
-        for check in StatusCheck.objects.filter(server=self.address, due_at__lte=now).order_by("due_at")[
-            :CHECKS_PER_ROUND
-        ]:
-            response = self.get(f"/api/v1/statuses/{quote(check.local_id, safe='')}")
-            news: list[PostNews]
-            with transaction.atomic():
-                if response.status_code in (404, 410):
-                    news = [PostDeletion(network=mastodon.NETWORK, id=check.uri)]
-                    check.delete()
-                else:
-                    news = [*self.posts(http.checked(response).json(), now)]
-                    check.due_at = now + min(max(now - check.created_at, SOONEST_CHECK), LATEST_CHECK)
-                    check.save()
-                self.deliver(news)
+        due = StatusCheck.objects.filter(server=self.address, due_at__lte=now).order_by("due_at")
+        for check in due[:CHECKS_PER_ROUND]:
+            # Put off beforehand, so that one which fails in any way goes to the back of the queue.
+            check.due_at = now + SOONEST_CHECK
+            check.save()
+            try:
+                self.ask_about(check, now)
+            except http.ServiceError as error:
+                if error.wait or error.status == 429:
+                    raise
+                self.complain(error)
+
+    def ask_about(self, check: StatusCheck, now: datetime) -> None:
+        response = self.get(f"/api/v1/statuses/{quote(check.local_id, safe='')}")
+        news: list[PostNews]
+        with transaction.atomic():
+            if response.status_code in (404, 410):
+                news = [PostDeletion(network=mastodon.NETWORK, id=check.uri)]
+                check.delete()
+            else:
+                news = [*self.posts(http.checked(response).json(), now)]
+                check.due_at = now + min(max(now - check.created_at, SOONEST_CHECK), LATEST_CHECK)
+                check.save()
+            self.deliver(news)

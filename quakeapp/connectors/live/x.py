@@ -42,6 +42,7 @@ class XListener(PostListener):
         super().__init__(feed, stopping)
         # Lines stay here until they are stored, through any fault of the database: X will not send them again.
         self.inbox: list[tuple[datetime, bytes]] = []
+        self.chores_allowed_at = 0.0
 
     def backoff(self, error: Exception) -> float:
         """As X prescribes."""
@@ -116,10 +117,13 @@ class XListener(PostListener):
     def do_chores(self, client: httpx.Client) -> None:
         """None of these is worth dropping the stream for."""
         self.feed.refresh_from_db(fields=["monthly_cap"])
+        if time.monotonic() < self.chores_allowed_at:
+            return
         try:
             self.sync_rules(client)
             self.fill_gap(client)
         except (http.ServiceError, httpx.HTTPError) as error:
+            self.chores_allowed_at = time.monotonic() + getattr(error, "wait", 0)
             self.complain(error)
 
     def sync_rules(self, client: httpx.Client) -> None:
@@ -132,7 +136,8 @@ class XListener(PostListener):
         if self.feed.read_up_to:
             unfilled = self.feed.cursor.get("gap")
             start = datetime.fromisoformat(unfilled[0]) if unfilled else self.feed.read_up_to - DELAY
-            self.note_progress(self.feed.read_up_to, gap=[max(start, now - LONGEST_GAP).isoformat(), now.isoformat()])
+            gap = [max(start, now - LONGEST_GAP).isoformat(), now.isoformat()]
+            self.note_progress(self.feed.read_up_to, gap=gap, pages={})
 
     def fill_gap(self, client: httpx.Client) -> None:
         if not (gap := self.feed.cursor.get("gap")):
@@ -141,9 +146,10 @@ class XListener(PostListener):
         if timezone.now() - end < self.search_delay:
             return
         period = {"start_time": f"{stamp(start)}Z", "end_time": f"{stamp(end + timedelta(seconds=1))}Z"}
+        # Each rule's next page, or None after its last. Stored with the posts, so that none is paid for twice.
+        pages = dict(self.feed.cursor.get("pages", {}))
         for rule in sorted(self.rules):
-            page: dict[str, str] | None = {}
-            while page is not None:
+            while (page := pages.get(rule, {})) is not None:
                 self.check_cap()
                 query = FIELDS | period | page | {"query": rule, "max_results": "100"}
                 response = client.get(SEARCH, params=query)
@@ -151,9 +157,9 @@ class XListener(PostListener):
                     # Asking again would not help, so the break stays uncovered.
                     self.note_progress(self.feed.read_up_to, gap=None)
                 reply = http.checked(response).json()
-                self.store([reply])
+                pages[rule] = {"next_token": token} if (token := reply["meta"].get("next_token")) else None
+                self.store([reply], pages=pages)
                 self.write()
-                page = {"next_token": token} if (token := reply["meta"].get("next_token")) else None
         self.store([], (start, end), gap=None)
 
 

@@ -1,6 +1,8 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
+from django.db.models import Count, QuerySet, Window
 
 from modeling.errors import UserError
 from quakeapp.accounts.models import audit
@@ -8,9 +10,8 @@ from quakeapp.connectors.management.options import moment
 from quakeapp.connectors.output import FORMATS, write_table
 from quakeapp.posts.models import Post, Source
 
-# The columns of a plain table, so that `import posts` reads them back.
+# After the id, the columns of a plain table, so that `import posts` reads them back.
 FIELDS = {
-    "id": "external_id",
     "created_at": "created_at",
     "user": "author",
     "user_location": "author_location",
@@ -40,6 +41,13 @@ class Command(BaseCommand):
         if options["until"]:
             posts = posts.filter(created_at__lte=options["until"])
         audit(None, "exported posts", source or "all sources")
-        rows = posts.order_by("created_at", "pk").values_list(*FIELDS.values(), "sources").iterator()
-        named = ((*row, names.get(sources[0], "")) for *row, sources in rows)
-        write_table(self.stdout, [*FIELDS, "source"], named, format)
+        write_table(self.stdout, ["id", *FIELDS, "source"], rows(posts, names), format)
+
+
+def rows(posts: QuerySet[Post], source_names: dict[int, str]) -> Iterator[tuple[Any, ...]]:
+    """Two tables may have numbered their rows alike. In one file, such ids are told apart by their source."""
+    counted = posts.annotate(sharing=Window(Count("pk"), partition_by=["network", "external_id"]))
+    stored = counted.order_by("created_at", "pk").values_list("external_id", "sharing", "sources", *FIELDS.values())
+    for post_id, sharing, sources, *row in stored.iterator():
+        source = source_names.get(sources[0], "")
+        yield f"{source}/{post_id}" if post_id and sharing > 1 else post_id, *row, source
