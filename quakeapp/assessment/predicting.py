@@ -75,4 +75,4 @@ def by_the_paper(values: pd.DataFrame, paper: Trained) -> pd.DataFrame:
     prediction = paper.model.predict(values).rename(
         columns={"value": "cdi_from_posts", "extrapolated": "paper_extrapolated"}
     )
-    return prediction.assign(paper_model=paper.version.pk, paper_in_sample=values.index.isin(paper.model.trained_on))
+    return prediction.assign(paper_model=paper.version.pk, paper_in_sample=values.index.isin(paper.model.seen))

@@ -18,6 +18,7 @@ from quakeapp.places.boxes import Box
 from quakeapp.quakes.models import Alias, QuakeQuerySet
 
 PERIODS = {"hour": timedelta(hours=1), "day": timedelta(days=1), "week": timedelta(days=7), "month": timedelta(days=30)}
+ANY = ("", _("Any"))
 DATE_INPUT = forms.DateInput({"type": "date"})
 
 
@@ -61,11 +62,11 @@ class QuakeFilterForm(FilterForm):
     start = forms.DateField(label=_("From (UTC)"), widget=DATE_INPUT)
     end = forms.DateField(label=_("To (UTC)"), widget=DATE_INPUT)
     minmagnitude = forms.FloatField(
-        label=_("Magnitude"), widget=forms.Select(choices={"": _("Any")} | {str(m): f"M {m}+" for m in range(3, 8)})
+        label=_("Magnitude"), widget=forms.Select(choices=[ANY, *((m, f"M {m}+") for m in range(3, 8))])
     )
     minintensity = forms.IntegerField(
         label=_("Intensity"),
-        widget=forms.Select(choices={"": _("Any")} | {str(i): f"{numeral(i)}+" for i in range(3, 9)}),
+        widget=forms.Select(choices=[ANY, *((i, f"{numeral(i)}+") for i in range(3, 9))]),
     )
     region = forms.ChoiceField(label=_("Region"))
     with_posts = forms.BooleanField(label=_("Only with posts"))

@@ -2,7 +2,7 @@
 
     python -m venv /tmp/doccano
     /tmp/doccano/bin/pip install doccano==1.8.4 'marshmallow<4' 'numpy<2' 'setuptools<81' psycopg2-binary
-    OMP_NUM_THREADS=1 python -m benchmarks.annotation /tmp/doccano
+    OMP_NUM_THREADS=1 python -m benchmarks.labelling /tmp/doccano
 
 Both use one PostgreSQL, listen on loopback, get the same simulated posts and have a single client each. The clients
 take turns, so that a busy machine slows all alike.
