@@ -189,6 +189,7 @@ buttonFor("flag").onclick = () => {
   $("flagging").showModal();
 };
 $("flagging").onsubmit = ({ submitter }) => {
+  $("note").blur(); // Or the closed dialog's field would swallow a key pressed straight after.
   if (submitter.value !== "cancel") answer("flag", $("note").value);
 };
 

@@ -1,5 +1,6 @@
 import pytest
 
+from modeling.intensity.local_evidence import CELL_SPREAD
 from quakeapp.assessment.catching_up import catch_up
 from quakeapp.assessment.local import local_field
 from tests.factories import add_posts, add_quake, at, witnesses
@@ -14,9 +15,10 @@ def test_the_field_follows_the_assessment_of_its_time():
     first = quake.assessments.get()
     add_posts(witnesses(30))
     catch_up()
-    cells = local_field(quake).cells
-    assert cells["witnesses"].sum() == 30
-    assert cells["intensity"].max() == pytest.approx(quake.assessments.current().get().cdi, abs=0.3)
+    field, cdi = local_field(quake), quake.assessments.current().get().cdi
+    assert (field.cells["witnesses"].sum(), field.attenuation.peak) == (30, cdi)
+    # Witnesses who tell of no damage may take up to a cell's spread off it.
+    assert cdi - CELL_SPREAD <= field.cells["intensity"].max() <= cdi
     assert local_field(quake, first.as_of).attenuation.peak == first.cdi
     assert local_field(quake, at(0)) is None
 

@@ -42,7 +42,8 @@ IDLE = """
     SELECT NOT EXISTS (SELECT FROM assessment_pendingbatch) AND NOT EXISTS (SELECT FROM assessment_pendingquake)
        AND NOT EXISTS (SELECT FROM posts_score WHERE revisit)
        AND NOT EXISTS (SELECT FROM changes_change WHERE kind IN ('posts', 'scored', 'coverage', 'quakes') AND (
-           position IS NULL OR position > (SELECT position FROM changes_cursor WHERE reader = 'assessment')))
+           position IS NULL
+           OR position > coalesce((SELECT position FROM changes_cursor WHERE reader = 'assessment'), 0)))
 """
 
 
