@@ -80,16 +80,48 @@ def watch(port, cookie, seen, answers, stopping):
         stopping.wait(started + PULSE_SECONDS - time.time())
 
 
-def new_quake(code, mag, lat, lon):
+def report_quake(code, mag, lat, lon, origin=None):
     """Store a live quake, as the USGS reader does, and return the seconds until it has a prediction."""
     from quakeapp.assessment.models import Assessment
     from quakeapp.quakes.records import QuakeRecord
     from quakeapp.quakes.store import store_quakes
 
     now = datetime.now(UTC)
-    store_quakes([QuakeRecord(id=code, time=now, lat=lat, lon=lon, depth=15, mag=mag)], "live", now)
-    eventually(Assessment.objects.filter(quake__code=code).exists, pause=0.05)
+    store_quakes([QuakeRecord(id=code, time=origin or now, lat=lat, lon=lon, depth=15, mag=mag)], "live", now)
+    eventually(Assessment.objects.filter(quake__code=code, revision__mag=mag).exists, pause=0.05)
     return (datetime.now(UTC) - now).total_seconds()
+
+
+def follow_scoring(install, progress, stopping):
+    """`progress` gets the number of posts that have their first score, twenty times a second."""
+    with install.connect(autocommit=True) as database:
+        while not stopping.wait(0.05):
+            (last,) = database.execute("SELECT max(post_id) FROM posts_score").fetchone()
+            progress.append((time.time(), last))
+
+
+def delays(consoles, progress, sent, first):
+    """For each console and post, the seconds until it showed an assessment begun after the post was scored."""
+    from quakeapp.assessment.models import Assessment
+
+    issued = Assessment.objects.filter(quake__code="main").order_by("-pk").values_list("posts", "as_of")
+    begun = {posts: as_of.timestamp() for posts, as_of in issued}
+    moments, scored = np.array(progress).T
+    found = []
+    for seen in consoles:
+        times, starts = np.array([(moment, begun[posts]) for moment, posts in seen]).T
+        included = np.maximum.accumulate(np.append(0, scored)[moments.searchsorted(starts)])
+        posts = np.arange(first, int(included[-1]))
+        found.append(times[included.searchsorted(posts, "right")] - np.array(sent)[posts])
+    return np.concatenate(found)
+
+
+def update_seconds():
+    """Revise the main quake's magnitude a few times, with nothing else going on."""
+    from quakeapp.quakes.models import Quake
+
+    main = Quake.objects.get(code="main")
+    return [report_quake("main", main.mag + step / 10, main.lat, main.lon, main.time) for step in range(1, 8)]
 
 
 def usage(processes):
@@ -98,7 +130,8 @@ def usage(processes):
     for process in processes:
         with suppress(psutil.Error):
             memory += process.memory_full_info().pss
-            words = " ".join(process.cmdline())
+            # The web server's worker is known only by its parent.
+            words = " ".join(process.cmdline() + process.parent().cmdline()[:4])
             parts = ("postgres", "redis", "granian", "listen", "=posts", "=quakes", "=slow")
             seconds[process.pid] = next((p for p in parts if p in words), "other"), sum(process.cpu_times()[:2])
     return memory, seconds
@@ -117,19 +150,21 @@ def run(install, site, firehose, reader, options):
     eventually(lambda: count("posts_score WHERE NOT revisit") > 50)
     Source.objects.get().cover(datetime.now(UTC) - timedelta(hours=7), datetime.now(UTC), "live")
     firehose.rate = 0
-    new_quake("main", 7.5, -12.2, -77.2)
+    report_quake("main", 7.5, -12.2, -77.2)
 
     cookie = "; ".join(f"{name}={value}" for name, value in site.log_in("operator", PASSWORD).cookies.items())
     consoles, answers, stopping = [[] for _ in range(options.consoles)], [], threading.Event()
     for seen in consoles:
         threading.Thread(target=watch, args=(site.port, cookie, seen, answers, stopping), daemon=True).start()
+    progress = []
+    threading.Thread(target=follow_scoring, args=(install, progress, stopping), daemon=True).start()
     time.sleep(3)
 
     before, (peak, spent), first_predictions = len(firehose.sent), usage(family()), []
     started, firehose.rate = time.time(), options.rate
     while time.time() - started < options.seconds - 5:
         time.sleep(min(5, options.seconds / 20))
-        first_predictions.append(new_quake(f"small{len(first_predictions)}", 2.6, 62.0, -150.0))
+        first_predictions.append(report_quake(f"small{len(first_predictions)}", 2.6, 62.0, -150.0))
         peak = max(peak, usage(family())[0])
     time.sleep(max(0, started + options.seconds - time.time()))
     firehose.rate, elapsed, scored = 0, time.time() - started, count("posts_score") - before
@@ -140,9 +175,7 @@ def run(install, site, firehose, reader, options):
 
     eventually(lambda: count("posts_score") == len(firehose.sent), seconds=1800, pause=0.5)
     caught_up = time.time() - started - elapsed
-    time.sleep(2 * PULSE_SECONDS)
-    eventually(lambda: not count("assessment_pendingquake"))
-    time.sleep(2 * PULSE_SECONDS)
+    time.sleep(4 * PULSE_SECONDS)
     stopping.set()
 
     sent = np.array(firehose.sent[before:])
@@ -153,14 +186,9 @@ def run(install, site, firehose, reader, options):
         f"New quake to first prediction, p95 of {len(first_predictions)}: {np.quantile(first_predictions, 0.95):.2f} s"
     )
     if consoles:
-        delays = []
-        for seen in consoles:
-            # The map's count is of the posts attributed to the quake, a steady share of those sent.
-            times, counts = np.array(seen).T
-            shown = np.maximum.accumulate(counts) / counts.max() * len(sent)
-            delays.append(times[shown.searchsorted(np.arange(len(sent)), "right")] - sent)
-        print(f"Post to console, p95: {np.quantile(delays, 0.95):.2f} s")
+        print(f"Post to console, p95: {np.quantile(delays(consoles, progress, firehose.sent, before), 0.95):.2f} s")
         print(f"A console's request, p95: {np.quantile(answers, 0.95):.3f} s")
+    print(f"Updating the main quake, with {len(sent):,} posts, median: {np.median(update_seconds()):.2f} s")
     print(f"Peak memory of everything: {peak / 1e9:.2f} GB")
     print("CPU ms per post:", ", ".join(f"{part} {1000 * seconds / scored:.3f}" for part, seconds in cpu.most_common()))
 

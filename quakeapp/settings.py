@@ -129,6 +129,8 @@ CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
+# Otherwise each task opens a connection, which costs more than most of them do.
+CELERY_DB_REUSE_MAX = 10_000
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # Separate queues, so that neither a surge of posts nor slow work delays a quake's assessment or an alert.
@@ -159,8 +161,8 @@ ROUNDS = {
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}} for task, seconds in ROUNDS.items()
 }
-# Woken as soon as a change commits, without waiting for their round.
-CHANGE_FOLLOWERS = ["quakeapp.assessment.tasks.follow_changes"]
+# Woken as soon as a change of these kinds commits, without waiting for their round.
+CHANGE_FOLLOWERS = {"quakeapp.assessment.tasks.follow_changes": ["quakes", "posts", "scored", "erased", "model"]}
 
 # Accounts
 

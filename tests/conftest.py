@@ -6,6 +6,7 @@ from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from quakeapp.accounts.roles import create_roles, grant
+from quakeapp.assessment.history import History
 from quakeapp.assessment.recent import RecentPosts
 from quakeapp.registry.models import ModelVersion
 from quakeapp.runtime.services import Services
@@ -48,6 +49,7 @@ def shared_data():
 def starters(db, monkeypatch):
     """The shipped models, active as on a new install, and a worker that remembers no earlier test's posts."""
     monkeypatch.setattr("quakeapp.assessment.predicting.recent_posts", RecentPosts())
+    monkeypatch.setattr("quakeapp.assessment.predicting.history", History())
     ModelVersion.objects.install_starters()
 
 

@@ -62,8 +62,11 @@ class Install:
             self.sockets = subprocess.check_output([sys.executable, "-c", script], env=self.environment, text=True)
         return Path(self.sockets.strip()) / server
 
+    def connect(self, **options):
+        return psycopg.connect(host=str(self.socket_folder("postgres")), user="quakeapp", dbname="postgres", **options)
+
     def query(self, sql, *parameters):
-        with psycopg.connect(host=str(self.socket_folder("postgres")), user="quakeapp", dbname="postgres") as database:
+        with self.connect(autocommit=True) as database:
             cursor = database.execute(sql, parameters or None)
             return cursor.fetchall() if cursor.description else None
 

@@ -38,7 +38,7 @@ class Reading:
 
     def is_figurative(self) -> np.ndarray:
         # People also feel real quakes in the middle of a game, and give concerts for the victims.
-        literal = self.holds("felt", "measure", "counted", "relief", "sympathy", "denied")
+        literal = self.holds("felt", "measure", "counted", "relief", "sympathy", "denied", "trapped", "help")
         return self.holds("figure", "pastime") & ~literal
 
     def is_shout(self) -> np.ndarray:

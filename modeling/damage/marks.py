@@ -10,7 +10,8 @@ from modeling.text.cues import COLUMN, HARMS
 from modeling.text.subwords import MAX_CHARACTERS
 
 MARKS = ("repost", "link", "reply")
-REPOST = re.compile(r"\b[RM]T:? ?@|^RT\b|^Retweeted |^[\"“]@")
+REPOST = re.compile(r"RT\b|Retweeted |[\"“]@")
+QUOTED_REPOST = re.compile(r"T(?<=\b[RM]T):? ?@")
 
 # The parts of a seismic network's message, sought in the readable text. People seldom write more than two.
 BULLETIN_PARTS = [
@@ -34,7 +35,10 @@ DECIMAL = re.compile(r"\d[.,]\d")
 def find_marks(texts: Sequence[str]) -> np.ndarray:
     """A row of `MARKS` for each text, as it was posted."""
     starts = (text[:MAX_CHARACTERS] for text in texts)
-    marks = [(bool(REPOST.search(text)), bool(LINK.search(text)), text.startswith("@")) for text in starts]
+    marks = [
+        (bool(REPOST.match(text) or QUOTED_REPOST.search(text)), bool(LINK.search(text)), text.startswith("@"))
+        for text in starts
+    ]
     return np.array(marks, dtype=np.float32).reshape(-1, len(MARKS))
 
 

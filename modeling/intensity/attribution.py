@@ -23,7 +23,8 @@ def closeness(voices: Voices, audience: Audience, groups: np.ndarray) -> np.ndar
     """The chance that each post's author is where the quake could be felt.
 
     A post with no place takes after the placed ones of its language and group (one source over some minutes), and
-    a post with no language either takes after its whole group, or failing that its source.
+    a post with no language either takes after its whole group, or failing that its source. Posts count by their
+    weight, so that one loud account abroad cannot move everyone else there.
     """
     squared_km = 2 * (1 - voices.point @ audience.centre) * EARTH_RADIUS**2
     # 1 near the epicentre, falling smoothly to 0 at one and a half times the reach.
@@ -33,8 +34,8 @@ def closeness(voices: Voices, audience: Audience, groups: np.ndarray) -> np.ndar
 
     lang = voices.lang.codes.astype(int)
     spoken = np.array([audience.speakers.get(name, 0) for name in voices.lang.categories.tolist()] + [np.nan])
-    near = _take_after(near, groups * len(spoken) + lang + 1, spoken[lang])
-    near = _take_after(near, groups, _take_after(near, voices.source, 1.0))
+    near = _take_after(near, voices.weight, groups * len(spoken) + lang + 1, spoken[lang])
+    near = _take_after(near, voices.weight, groups, _take_after(near, voices.weight, voices.source, 1.0))
     return np.where(near < FAINTEST, 0, near)
 
 
@@ -51,8 +52,10 @@ def shares(voices: Voices, audiences: Sequence[Audience], groups: np.ndarray) ->
     return claims / (claims.sum(axis=0) + UNKNOWN_CAUSE)
 
 
-def _take_after(values: np.ndarray, groups: np.ndarray, guess: float | np.ndarray) -> np.ndarray:
+def _take_after(values: np.ndarray, weights: np.ndarray, groups: np.ndarray, guess: float | np.ndarray) -> np.ndarray:
     """Fill each missing value with the mean of its group's known ones, drawn towards a guess."""
     known = ~np.isnan(values)
-    totals, counts = np.bincount(groups, np.where(known, values, 0)), np.bincount(groups, known)
+    if known.all():
+        return values
+    totals, counts = np.bincount(groups, np.where(known, values, 0) * weights), np.bincount(groups, known * weights)
     return np.where(known, values, (totals[groups] + GUESS_WEIGHT * guess) / (counts[groups] + GUESS_WEIGHT))

@@ -97,8 +97,9 @@ def _weigh(quake: Audience, rivals: list[Audience], end: int, voices: Voices, so
     voices = voices.between(start, end)
     # Repeats are dropped within blocks as long as the window, so that the baseline loses as many as the window does.
     groups = (voices.time - start - 1) // (WINDOW_MINUTES * MINUTE) * len(sources) + voices.source
+    voices = voices._replace(weight=voices.weight * voices.are_first(groups))
     closeness = attribution.closeness(voices, quake, groups)
-    weights = closeness * voices.weight * voices.are_first(groups)
+    weights = closeness * voices.weight
 
     edges = np.minimum(quake.origin + MINUTE * np.arange(WINDOW_MINUTES + 1), end)
     minutes = np.array([source.duration(edges[:-1], edges[1:]) for source in sources]) / MINUTE

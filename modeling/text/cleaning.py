@@ -4,9 +4,10 @@ import hashlib
 import re
 import unicodedata
 
-LINK = re.compile(r"https?:// ?\S+|\bpic\.twitter\.com/\S+|\bwww\.\S+", re.IGNORECASE)
+# Opening with one set of letters lets the engine skip ahead, which a choice of words does not.
+LINK = re.compile(r"[hpwHPW](?i:(?<=h)ttps?:// ?|(?<=\bp)ic\.twitter\.com/|(?<=\bw)ww\.)\S+")
 MENTION = re.compile(r"@\w+(?:[.@]\w+)*")
-HASHTAG = re.compile(r"(?<![\w&])#(\w+)")
+HASHTAG = re.compile(r"#(?<![\w&]#)(\w+)")
 REPOST = re.compile(r"^\s*(?:RT\b:?\s*(?:@\S+\s*)?)+")
 WORD = re.compile(r"[^\W_]+")
 ACCENT = re.compile("[\u0300-\u036f]")
@@ -35,5 +36,10 @@ def hashtags(text: str) -> list[str]:
 
 def fingerprint(text: str) -> int:
     """A signed 64-bit key that copies of a post share, whatever their links, mentions, case and punctuation."""
-    digest = hashlib.blake2b((" ".join(words(text)) or text).encode(), digest_size=8).digest()
+    return fingerprint_of(words(text), text)
+
+
+def fingerprint_of(said: list[str], text: str) -> int:
+    """For a caller that already has the text's `words`."""
+    digest = hashlib.blake2b((" ".join(said) or text).encode(), digest_size=8).digest()
     return int.from_bytes(digest, "big", signed=True)

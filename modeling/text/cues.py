@@ -22,6 +22,9 @@ COUNT_REACH = 3
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[.,;:!?]")
 PUNCTUATION = frozenset(".,;:!?")
 LIST_JOINTS = frozenset([",", "or", "nor", "o", "ni", "ne"])
+MAGNITUDE = re.compile(r"\d[.,]\d\d?")
+# What follows a word for harm and denies it. "Crollo: nessun ferito" denies only the injured.
+DENIED_AFTER = re.compile(r": (?:none|nessuno|ninguno|0)(?: [.,;!]|$)|(?:was|were|has|have) not (?:been )?reported")
 
 Entry = tuple[str, list[str]]
 
@@ -57,22 +60,29 @@ def reports_harm(cues: np.ndarray) -> np.ndarray:
 def cues_in(text: str) -> set[str]:
     tokens = TOKEN.findall(fold(text))
     cues = {"question"} if "?" in text else set()
-    negated_until = counted_until = phrase_end = denied_at = harmless_until = -1
+    negated_until = negation_end = counted_until = phrase_end = denied_at = harmless_until = -1
     for position, token in enumerate(tokens):
         if token in PUNCTUATION:
             # A denial runs on through a list: "no deaths, injuries or damage".
             is_list = token == "," and not LIST_JOINTS.isdisjoint(tokens[position + 2 : position + 3])
             negated_until = position + 1 if is_list and denied_at == position - 1 else -1
             counted_until = -1
+        elif token == "0":
+            negated_until = position + 1
         elif token[0].isdigit():
             counted_until = position + COUNT_REACH
+            # "No tsunami at least 20 dead".
+            negated_until = negated_until if MAGNITUDE.fullmatch(token) else -1
         elif entries := _entries_at(token):
             for cue, length in _longest(entries, tokens, position):
                 if cue == "negation":
                     # The "no" of "no power" denies nothing.
-                    negated_until = position + NEGATION_REACH if position >= phrase_end else negated_until
+                    if position >= phrase_end:
+                        negated_until, negation_end = position + NEGATION_REACH, position + length
                 elif cue == "contrast":
                     negated_until = -1
+                elif cue == "subject":
+                    negated_until = -1 if position > negation_end else negated_until
                 elif cue == "harmless":
                     harmless_until = position + length
                 elif position < harmless_until:
@@ -81,6 +91,8 @@ def cues_in(text: str) -> set[str]:
                     cues.add("denied")
                     denied_at = position
                     negated_until = max(negated_until, position + 3)
+                elif cue in HARMS and DENIED_AFTER.match(" ".join(tokens[position + length : position + length + 4])):
+                    cues.add("denied")
                 else:
                     cues.add(cue)
                     if cue in HARMS and position <= counted_until:

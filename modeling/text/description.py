@@ -44,6 +44,7 @@ def _describe_text(text: str, given_lang: str) -> tuple[object, ...]:
     lang = language.normalise(given_lang)
     if not text.strip():
         return False, lang, 0, 0, 0.0, 0.0, [], [], 0
+    said = cleaning.words(text)
     return (
         True,
         lang or language.identify(text),
@@ -51,7 +52,7 @@ def _describe_text(text: str, given_lang: str) -> tuple[object, ...]:
         len(text),
         sum(map(str.isupper, text)) / len(text),
         sum(map(PUNCTUATION.__contains__, text)) / len(text),
-        cleaning.words(text),
+        said,
         cleaning.hashtags(text),
-        cleaning.fingerprint(text),
+        cleaning.fingerprint_of(said, text),
     )

@@ -15,7 +15,7 @@ PRIOR = dict.fromkeys(OTHERS.split(), 0.0) | COMMON
 CUES = {
     "quake|shak(?:e|ing)|aftershock": {"en": 8.0},
     r"tembl|tiembl|remezon|magnitud\b": {"es": 12.0},
-    r"\bsismo": {"es": 8.0, "pt": 8.0},
+    r"sismo(?<!\wsismo)": {"es": 8.0, "pt": 8.0},
     "terremoto": {"es": 8.0, "it": 11.0, "pt": 8.0},
     r"scoss[ae]": {"it": 8.0},
     "seisme|tremblement": {"fr": 8.0},
@@ -25,12 +25,11 @@ CUES = {
     # Kana, or characters that only Japan writes so: its bulletins are nearly all kanji, and pass for Chinese.
     "[ぁ-ヿ県発気沖]": {"ja": 200.0},
 }
-CUE = re.compile("|".join(f"({pattern})" for pattern in CUES))
-BONUSES = list(CUES.values())
+BONUSES = [(re.compile(pattern), bonuses) for pattern, bonuses in CUES.items()]
 # The identifier's view of the words that several languages share is noise, so only their cue counts.
 SHARED = re.compile(r"\b(?:sismo|terremoto)\b")
 LETTERS = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
-DRAWN_OUT = re.compile(r"(\w)\1{2,}")
+DRAWN_OUT = re.compile(r"(\w)\1\1+")
 # More text than this adds time and no certainty.
 LONGEST = 300
 
@@ -42,10 +41,12 @@ def identify(text: str) -> str:
         return ""
     # The spaces let the model see where the first and last words begin and end.
     ranking = _identifier().rank(f" {SHARED.sub('', said).strip()} ")
-    scores = {language: score - ranking[0][1] + PRIOR[language] for language, score in ranking}
-    for cue in {match.lastindex for match in CUE.finditer(fold(said)) if match.lastindex}:
-        for language, bonus in BONUSES[cue - 1].items():
-            scores[language] += bonus
+    best, folded = ranking[0][1], fold(said)
+    scores = {language: score - best + PRIOR[language] for language, score in ranking}
+    for cue, bonuses in BONUSES:
+        if cue.search(folded):
+            for language, bonus in bonuses.items():
+                scores[language] += bonus
     return max(scores, key=scores.__getitem__)
 
 
@@ -62,4 +63,6 @@ def normalise(tag: str) -> str:
 def _identifier() -> LanguageIdentifier:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
     identifier.set_languages(list(PRIOR))
+    # That leaves its table in column order, in which reading a row is several times slower.
+    identifier.nb_ptc = identifier.nb_ptc.copy(order="C")
     return identifier

@@ -13,15 +13,13 @@ from quakeapp.assessment.backlog import note_delay
 from quakeapp.assessment.frames import frame_of, quake_frame, save_frame
 from quakeapp.assessment.models import Assessment, Features, PendingQuake
 from quakeapp.assessment.predicting import IntensityModels, predict
-from quakeapp.assessment.queueing import BY_URGENCY, covered
+from quakeapp.assessment.queueing import BY_URGENCY
+from quakeapp.assessment.urgency import next_batch
 from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.quakes.models import Quake, Revision
 
 logger = logging.getLogger(__name__)
 
-BATCH_SIZE = 2000
-# Quakes that sources heard bring their posts into memory, so fewer of those go in a batch.
-MOST_COVERED = {Mode.LIVE: 10, Mode.REPLAY: 10, Mode.BACKFILL: 100}
 DECIMALS = {
     **dict.fromkeys(["cdi", "cdi_low", "cdi_high", "cdi_seismic", "mmi", "cdi_from_posts"], 2),
     **dict.fromkeys(["p_felt", "p_strong"], 3),
@@ -32,23 +30,22 @@ FINDINGS = {"basis": str, **dict.fromkeys(["revision", "model", "paper_model", "
 
 @transaction.atomic
 def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
-    """Do the most urgent quakes that no other worker has, and return how many they were."""
+    """Do the most urgent quakes that no other worker has, and return how many they were.
+
+    With `wanted`, someone is waiting for those quakes, so none is put off.
+    """
     waiting = PendingQuake.objects.all() if wanted is None else wanted
     free = waiting.filter(error="").select_for_update(skip_locked=True, of=["self"])
     for mode in BY_URGENCY:
-        alike = free.filter(mode=mode).order_by("-pk")
-        if first := alike.first():
+        if batch := next_batch(free, mode, patiently=wanted is None):
             break
     else:
         return 0
     now = (mode == Mode.REPLAY and Change.objects.replay_clock()) or timezone.now()
-    ids = list(alike.values_list("pk", flat=True)[:BATCH_SIZE])
-    heavy = covered().filter(pk__any=ids).order_by("-pk").values_list("pk", flat=True)
-    if one_too_many := heavy[MOST_COVERED[mode] :].first():
-        ids = ids[: ids.index(one_too_many)]
+    ids = [each.pk for each in batch]
     assess_or_set_aside(ids, mode, now, IntensityModels.active())
     if mode == Mode.LIVE:
-        note_delay(timezone.now() - first.known_at)
+        note_delay(timezone.now() - batch[0].known_at)
     return len(ids)
 
 

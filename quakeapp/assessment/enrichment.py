@@ -3,6 +3,7 @@
 import logging
 
 from django.db import OperationalError, transaction
+from django.db.models import BigIntegerField, Case, F, When
 
 from modeling.text.description import describe
 from quakeapp.assessment.frames import frame_of, save_frame
@@ -10,17 +11,21 @@ from quakeapp.assessment.models import PendingBatch
 from quakeapp.assessment.queueing import URGENCY, queue_posts
 from quakeapp.assessment.scoring import give_first_scores
 from quakeapp.assessment.trained import Trained, active
-from quakeapp.changes.models import Change, Kind
+from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.posts.models import Description, Post
 from quakeapp.registry.models import Task
 
 logger = logging.getLogger(__name__)
 
+# Behind a surge, what people say now matters more than what they said minutes ago.
+TURN = Case(When(mode=Mode.LIVE, then=-F("pk")), default=F("pk"), output_field=BigIntegerField())
+
 
 @transaction.atomic
 def enrich_next() -> int:
     """Do the most urgent batch that no other worker has, and return how many posts it held."""
-    batch = PendingBatch.objects.filter(error="").select_for_update(skip_locked=True).order_by(URGENCY, "pk").first()
+    free = PendingBatch.objects.filter(error="").select_for_update(skip_locked=True)
+    batch = free.order_by(URGENCY, TURN).first()
     if not batch:
         return 0
     classifier = active(Task.DAMAGE)

@@ -19,7 +19,8 @@ INTENSITY = {"cdi": float, "mmi": float, "felt": float}
 # Column: (how PostgreSQL selects it, its type in the frame).
 HISTORY: dict[str, tuple[str, Any]] = {
     "source": ("unnest(post.sources)", int),
-    "time": ("post.created_at", TIME),
+    # As a number, which is several times quicker to read.
+    "time": ("(extract(epoch FROM post.created_at) * 1000000)::bigint", TIME),
     "lang": ("description.lang", str),
     "has_text": ("has_text", bool),
 }
@@ -36,18 +37,18 @@ POSTS: dict[str, tuple[str, Any]] = {
     "home_town": ("home_town_id", "Int64"),
     "is_repost": ("coalesce(is_repost, false) OR repost_of <> ''", bool),
 }
+# OFFSET 0 keeps a subquery as a lookup. PostgreSQL cannot tell how little a span holds, and would read whole tables.
 WITHIN_SPANS = """
     FROM unnest((
         SELECT range_agg(tstzrange(start, "end", '[]') * tstzrange(NULL, %(now)s, '[]'))
         FROM unnest(%(starts)s::timestamptz[], %(ends)s::timestamptz[]) AS given(start, "end")
     )) AS span
-    JOIN posts_post post ON post.created_at BETWEEN lower(span) AND upper(span)
+    CROSS JOIN LATERAL (SELECT * FROM posts_post WHERE created_at BETWEEN lower(span) AND upper(span) OFFSET 0) AS post
 """
 BY_ID = "FROM unnest(%(ids)s::bigint[]) AS wanted JOIN posts_post post ON post.id = wanted"
 DESCRIBED = """
-    JOIN posts_description description ON description.post_id = post.id
-    LEFT JOIN posts_score score ON score.post_id = post.id
-    ORDER BY post.created_at, post.id
+    CROSS JOIN LATERAL (SELECT * FROM posts_description WHERE post_id = post.id OFFSET 0) AS description
+    LEFT JOIN LATERAL (SELECT * FROM posts_score WHERE post_id = post.id OFFSET 0) AS score ON true
 """
 # Where posts still wait to be scored, the stream would pass for quiet: that time is not yet heard.
 COVERAGE = """
@@ -66,9 +67,9 @@ def frame_of(rows: Sequence[tuple[Any, ...]], types: dict[str, Any]) -> pd.DataF
 
 
 def query(sql: str, parameters: dict[str, Any], types: dict[str, Any]) -> pd.DataFrame:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return frame_of(cursor.fetchall(), types)
+    # Streamed, so that PostgreSQL finds the next rows while these are converted.
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        return frame_of(list(cursor.stream(sql, parameters, size=100)), types)
 
 
 def quake_frame(quakes: QuerySet[Quake], with_intensity: bool = False, **extra: Any) -> pd.DataFrame:
@@ -84,7 +85,9 @@ def load_coverage(now: datetime | None = None) -> pd.DataFrame:
 def select_posts(columns: dict[str, tuple[str, Any]], which: str, **parameters: Any) -> pd.DataFrame:
     selection = ", ".join(expression for expression, _ in columns.values())
     types = {name: kind for name, (_, kind) in columns.items()}
-    return query(f"SELECT {selection} {which} {DESCRIBED}", parameters, types)
+    posts = query(f"SELECT {selection} {which} {DESCRIBED}", parameters, types)
+    # Here, since PostgreSQL would sort such wide rows on disk.
+    return posts.sort_values([name for name in ("time", "post") if name in columns], kind="stable", ignore_index=True)
 
 
 def load_posts(columns: dict[str, tuple[str, Any]], spans: pd.DataFrame | None, now: datetime | None) -> pd.DataFrame:

@@ -9,7 +9,8 @@ import pandas as pd
 from modeling.intensity import default, features, windows
 from modeling.intensity.stream import Stream
 from quakeapp.assessment import trained
-from quakeapp.assessment.frames import HISTORY, POSTS, load_coverage, load_posts, quake_frame, rows_of
+from quakeapp.assessment.frames import POSTS, load_coverage, load_posts, quake_frame, rows_of
+from quakeapp.assessment.history import history
 from quakeapp.assessment.queueing import REACH
 from quakeapp.assessment.recent import recent_posts
 from quakeapp.assessment.trained import Trained
@@ -49,7 +50,7 @@ def predict(
     covered = quakes[windows.covered(quakes, coverage, heard_until)]
     spans = pd.concat([default.post_spans(quakes), windows.post_spans(covered)])
     posts = recent_posts.within(spans, now) if mode == Mode.LIVE else load_posts(POSTS, spans, now)
-    stream = Stream(posts, load_posts(HISTORY, windows.history_spans(covered, coverage), now), coverage)
+    stream = Stream(posts, history.within(windows.history_spans(covered, coverage)), coverage)
     period = (quakes["time"].min() - default.CONTEXT, min(quakes["time"].max() + REACH, now))
     concurrent = quake_frame(Quake.objects.assessable().filter(time__range=period))
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from modeling.intensity.default import CONTEXT
+from modeling.intensity.seismic import SEQUENCE_TIME
 from quakeapp.assessment.backlog import READER
 from quakeapp.assessment.models import Assessment, PendingBatch
 from quakeapp.changes.following import follow
@@ -64,12 +64,12 @@ def affected_by(change: Change) -> QuerySet[Quake]:
     # Later quakes too: what their sources heard then is part of their baseline.
     sources = Coverage.objects.filter(start__lte=change.end, end__gte=change.start).values("source")
     later = Coverage.objects.filter(source__in=sources, start__lte=OuterRef("time") + REACH, end__gte=OuterRef("time"))
-    return Quake.objects.filter(Exists(later), time__gte=change.start - REACH)
+    return Quake.objects.assessable().filter(Exists(later), time__gte=change.start - REACH)
 
 
 def neighbours_of(ids: list[int]) -> list[int]:
     """Other quakes whose prediction these bear on: they share posts with them, or follow them in a sequence."""
-    periods: dict[str, Any] = {"reach": REACH, "context": CONTEXT}
+    periods: dict[str, Any] = {"reach": REACH, "context": SEQUENCE_TIME}
     with connection.cursor() as cursor:
         cursor.execute(
             """

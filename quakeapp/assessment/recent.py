@@ -8,7 +8,7 @@ import sys
 from datetime import datetime, timedelta
 
 import pandas as pd
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from modeling.intensity.evidence import BASELINE
 from quakeapp.assessment.frames import POSTS, load_posts, load_posts_by_id
@@ -29,16 +29,14 @@ class RecentPosts:
         if spans["start"].min() < now - KEPT:
             return load_posts(POSTS, spans, now)
         if self.posts is None or not self.as_of <= now <= self.as_of + KEPT:
-            self.position = Change.objects.aggregate(last=Max("position", default=0))["last"]
+            self.position = Change.objects.last_numbered()
             self.posts = compact(load_posts(POSTS, pd.DataFrame({"start": [now - KEPT], "end": [NEVER]}), None))
         self.posts = posts = self.patched(self.posts, now)
         self.as_of = pd.Timestamp(now)
         return posts[posts["time"].between(spans["start"].min(), min(spans["end"].max(), now))]
 
     def patched(self, posts: pd.DataFrame, now: datetime) -> pd.DataFrame:
-        # Changes that have no position yet are read now and again later, which does no harm. Numbering them here
-        # would hold a lock that every console needs until the assessment ends.
-        unread = Change.objects.filter(Q(position__gt=self.position) | Q(position=None))
+        unread = Change.objects.after(self.position)
         relevant = unread.filter(Q(kind=Kind.SCORED, end__gte=now - KEPT) | Q(kind=Kind.ERASED))
         changes = list(relevant.values_list("position", "ids"))
         if not changes:

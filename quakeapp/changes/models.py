@@ -8,6 +8,7 @@ from celery import current_app
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models, transaction
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from quakeapp.runtime.database import lock_until_commit
@@ -45,12 +46,22 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         """Record a batch's news. Call it in the transaction that makes the change."""
         if ids := list(ids):
             start, end = span or (None, None)
-            self.create(kind=kind, ids=ids, mode=mode, known_at=now or timezone.now(), start=start, end=end)
-            transaction.on_commit(wake_followers, robust=True)
+            # As text: the field would check and convert the ids one by one.
+            array = Cast(models.Value(f"{{{','.join(map(str, ids))}}}"), ArrayField(models.BigIntegerField()))
+            self.create(kind=kind, ids=array, mode=mode, known_at=now or timezone.now(), start=start, end=end)
+            transaction.on_commit(lambda: wake_followers(kind), robust=True)
 
     def last_position(self) -> int:
         self.number_committed()
+        return self.last_numbered()
+
+    def last_numbered(self) -> int:
+        """For a long transaction, in which numbering would hold a lock that every console needs."""
         return self.aggregate(last=models.Max("position", default=0))["last"]
+
+    def after(self, position: int) -> Self:
+        """Those that have no position yet are among them, and will be again once they have."""
+        return self.filter(models.Q(position__gt=position) | models.Q(position=None))
 
     def replay_clock(self) -> datetime | None:
         """The archive's time at the latest step of a replay. What workers append lags behind it."""
@@ -58,8 +69,7 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         return steps.order_by("pk").values_list("known_at", flat=True).last()
 
     def unread_by(self, reader: str) -> Self:
-        position = Cursor.objects.filter(reader=reader).values_list("position", flat=True).first() or 0
-        return self.filter(models.Q(position__gt=position) | models.Q(position=None))
+        return self.after(Cursor.objects.filter(reader=reader).values_list("position", flat=True).first() or 0)
 
     def number_committed(self) -> None:
         """Give positions to the changes that have committed.
@@ -113,6 +123,7 @@ class Cursor(models.Model):
         return f"{self.reader} at {self.position}"
 
 
-def wake_followers() -> None:
-    for task in settings.CHANGE_FOLLOWERS:
-        current_app.send_task(task, expires=60)
+def wake_followers(kind: Kind) -> None:
+    for task, kinds in settings.CHANGE_FOLLOWERS.items():
+        if kind in kinds:
+            current_app.send_task(task, expires=60)

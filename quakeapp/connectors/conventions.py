@@ -54,6 +54,8 @@ class Conventions:
         return position
 
     def geotag(self, lat: Any, lon: Any) -> tuple[float, float] | tuple[None, None]:
+        if lat in (None, "") and lon in (None, ""):
+            return None, None
         if (values.degrees(lat, "latitude") is None) != (values.degrees(lon, "longitude") is None):
             self.notes.add("Posts with only one of latitude and longitude were kept without a position.")
             return None, None

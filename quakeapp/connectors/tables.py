@@ -41,6 +41,8 @@ class Table:
     def __init__(self, file: InputFile, columns: Columns, required: Collection[str], reject: Reject) -> None:
         self.file = file
         self.reject = reject
+        # Whether "" in a table of one column is a row. A blank line never is.
+        self.keeps_empty = False
         self.spellings = {
             name: [normalise(spelling).replace("_", "") for spelling in (name, *synonyms)]
             for name, synonyms in columns.items()
@@ -171,8 +173,9 @@ class Table:
 
         def rows() -> Iterator[tuple[int, Row]]:
             for line, cells in body:
+                is_blank = _is_empty(cells) and not (self.keeps_empty and len(cells) == len(names) == 1)
                 # Files that were joined end to end repeat their header.
-                if _is_empty(cells) or cells == header:
+                if is_blank or cells == header:
                     continue
                 if len(cells) == len(names) or (len(cells) > len(names) and _is_empty(cells[len(names) :])):
                     yield line, dict(zip(names, cells, strict=False))
@@ -183,7 +186,10 @@ class Table:
 
 
 def _is_empty(cells: Sequence[Any]) -> bool:
-    return not any(str(cell).strip() for cell in cells if cell is not None)
+    for cell in cells:  # noqa: SIM110 - a generator would cost each row more than the test does.
+        if cell is not None and str(cell).strip():
+            return False
+    return True
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import html
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from modeling.text.cleaning import fold
@@ -30,10 +31,10 @@ def shown(cell: Any) -> str:
 
 def text(cell: Any) -> str:
     """Composed and trimmed, without the NULs and half surrogate pairs that PostgreSQL refuses."""
-    if type(cell) is str and cell.isascii() and "\0" not in cell and len(cell) <= MAX_TEXT:
-        return cell.strip()
     if cell is None:
         return ""
+    if type(cell) is str and cell.isascii() and "\0" not in cell and len(cell) <= MAX_TEXT:
+        return cell.strip()
     if isinstance(cell, dict | list):
         raise ValueError(f"{shown(cell)} is not text")
     value = str(cell)
@@ -61,7 +62,7 @@ def handle(cell: Any) -> str:
 
 def identifier(cell: Any) -> str:
     value = label(cell)
-    if not value.isdecimal():
+    if value and not value.isdecimal():
         # Spreadsheets are told to keep digits with a leading apostrophe, or as ="123".
         value = value.removeprefix("=").strip("'\"")
         whole = value.removesuffix(".0")
@@ -77,7 +78,12 @@ def identifier(cell: Any) -> str:
 
 def language(cell: Any) -> str:
     """The language of a tag such as "pt-BR". Anything else, such as "und", leaves it to be identified."""
-    code = normalise(fold(label(cell)).rstrip("."))
+    return _language(label(cell)[:MAX_ID])
+
+
+@lru_cache
+def _language(tag: str) -> str:
+    code = normalise(fold(tag).rstrip("."))
     return code if LANGUAGE.fullmatch(code) else ""
 
 

@@ -24,8 +24,8 @@ def activity(origin: datetime, until: datetime) -> dict[str, Any]:
     start = origin - MINUTES_BEFORE * MINUTE
     since = Func(F("created_at") - origin, template=WHOLE_MINUTES, output_field=IntegerField())
     posts = Post.objects.filter(created_at__gte=start, created_at__lt=until, erased_at=None)
-    rows = posts.annotate(minute=since, kind=CLASS).values_list("minute", "kind").annotate(Count("pk"))
-    counts = Counter({(minute, kind): count for minute, kind, count in rows})
+    rows = posts.annotate(minute=since, kind=CLASS).values_list("minute", "kind").annotate(Count("pk"), Count("lat"))
+    counts = Counter({(minute, kind): count for minute, kind, count, _ in rows})
 
     intervals = list(Coverage.objects.filter(start__lte=until, end__gte=start).values_list("start", "end"))
     minutes = range(-MINUTES_BEFORE, -((origin - until) // MINUTE))
@@ -40,6 +40,6 @@ def activity(origin: datetime, until: datetime) -> dict[str, Any]:
         # The median, so that a foreshock's own burst does not pass for the usual.
         "baseline": median(before) if len(before) >= LEAST_BASELINE_MINUTES else None,
         "total": sum(count for (minute, _), count in counts.items() if minute >= 0),
-        "unmapped": posts.filter(created_at__gte=origin, lat=None).count(),
+        "unmapped": sum(count - geotagged for minute, _, count, geotagged in rows if minute >= 0),
         "was_listening": any(minute >= 0 for minute in heard),
     }

@@ -8,7 +8,7 @@ from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from quakeapp.assessment.models import Assessment
-from quakeapp.posts.models import Post, Score
+from quakeapp.posts.models import Description, Post, Score
 from quakeapp.quakes.models import USGS_VALUES, Observation, Origin, Quake
 
 MINUTE = timedelta(minutes=1)
@@ -68,10 +68,13 @@ class Hindsight:
         witness = F("score__p_eyewitness") * (1 - F("score__p_not_relevant"))
         worth = Case(When(Score.is_labelled("damage"), then=1 + F("score__p_damage")), default=witness)
         ranked = self.first_posts().filter(score__isnull=False).order_by(worth.desc(), "created_at")
-        distinct: dict[int | None, Post] = {}
-        for post in ranked.select_related("score", "description")[: 20 * POSTS_SHOWN]:
-            distinct.setdefault(post.description.fingerprint, post)
-        return list(distinct.values())[:POSTS_SHOWN]
+        # Only ids are ranked: after a great quake, whole rows would take several times as long.
+        best = list(ranked.values_list("pk", flat=True)[: 20 * POSTS_SHOWN])
+        fingerprints = dict(Description.objects.filter(pk__any=best).values_list("pk", "fingerprint"))
+        distinct: dict[int | None, int] = {}
+        for pk in best:
+            distinct.setdefault(fingerprints.get(pk), pk)
+        return list(ranked.filter(pk__any=list(distinct.values())[:POSTS_SHOWN]).select_related("score", "description"))
 
     def history(self) -> dict[str, list[Any]]:
         """How our prediction and USGS's value moved, by minutes since the origin."""

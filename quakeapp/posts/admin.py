@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import transaction
 from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -13,7 +14,8 @@ from django.utils.html import format_html
 from quakeapp.accounts.administration.lists import ReadOnlyAdmin
 from quakeapp.accounts.models import audit
 from quakeapp.posts.erasure import erase
-from quakeapp.posts.models import Post, Source
+from quakeapp.posts.models import ADDRESS_START, Post, Source
+from quakeapp.posts.store import keys_for
 
 EXAMPLES = 10
 
@@ -48,7 +50,8 @@ class PostAdmin(ReadOnlyAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if term := search_term.strip():
             # Found first: asked for the newest matches, PostgreSQL would walk the whole table backwards.
-            found = Post.objects.filter(Q(author=term) | Q(external_id=term) | Q(permalink=term))
+            is_address = Q(Exact(ADDRESS_START, term[:300]), permalink=term)
+            found = Post.objects.filter(Q(author=term) | Q(key__in=keys_for(term)) | is_address)
             queryset = queryset.filter(pk__any=list(found.values_list("pk", flat=True)))
         return queryset, False
 

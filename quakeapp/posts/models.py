@@ -3,12 +3,16 @@ from datetime import datetime
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex, GistIndex
 from django.db import models, transaction
+from django.db.models.functions import Left
 
 from modeling.damage.labels import LABELS
 from quakeapp.changes.models import Change, Kind
 from quakeapp.places.models import Town
 from quakeapp.registry.models import ModelVersion
 from quakeapp.runtime.database import point_field
+
+# A whole permalink may be longer than an index can hold.
+ADDRESS_START = Left("permalink", 300)
 
 
 class Source(models.Model):
@@ -80,7 +84,10 @@ class Post(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["created_at"]),
-            models.Index(fields=["author"], condition=~models.Q(network=""), name="post_author_on_network"),
+            models.Index(fields=["created_at"], condition=~models.Q(media=[]), name="post_with_photo"),
+            models.Index(fields=["created_at"], condition=models.Q(lat__isnull=False), name="post_with_geotag"),
+            models.Index(fields=["author"], name="post_author"),
+            models.Index(ADDRESS_START, condition=~models.Q(permalink=""), name="post_permalink"),
             models.Index(fields=["repost_of"], condition=~models.Q(repost_of=""), name="post_repost_of"),
             GistIndex(fields=["geotag"], condition=models.Q(lat__isnull=False), name="post_geotag"),
         ]

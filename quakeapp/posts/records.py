@@ -1,6 +1,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+NETWORKS = ("twitter", "bluesky", "mastodon")
+
 
 @dataclass(slots=True, kw_only=True)
 class PostRecord:

@@ -11,12 +11,14 @@ from quakeapp.assessment.assessing import assess_next
 from quakeapp.assessment.backlog import Backlog
 from quakeapp.assessment.catching_up import catch_up
 from quakeapp.assessment.frames import load_stream
+from quakeapp.assessment.history import History
 from quakeapp.assessment.models import Assessment, Features, PendingBatch, PendingQuake
-from quakeapp.assessment.queueing import follow_changes
+from quakeapp.assessment.queueing import follow_changes, queue_quakes
 from quakeapp.assessment.recent import RecentPosts
 from quakeapp.posts.erasure import erase
 from quakeapp.posts.models import Description, Post, Score, Source
 from quakeapp.posts.store import store_posts
+from quakeapp.quakes.models import Quake
 from quakeapp.quakes.store import store_quakes
 from quakeapp.registry.models import ModelVersion
 from tests.factories import ORIGIN, add_posts, add_quake, at, post_record, quake_record, witnesses
@@ -132,6 +134,52 @@ def test_live_quakes_go_before_a_backfill():
     assert Assessment.objects.get().quake.code == "live"
 
 
+def report_live(code, minutes, **fields):
+    store_quakes([quake_record(id=code, time=at(minutes), **fields)], "live", at(minutes))
+
+
+def assessed_next():
+    follow_changes()
+    waiting = set(PendingQuake.objects.values_list("quake__code", flat=True))
+    assess_next()
+    return waiting - set(PendingQuake.objects.values_list("quake__code", flat=True))
+
+
+def test_a_crowd_of_later_quakes_does_not_starve_the_first(monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", lambda: at(20))
+    for number in range(13):
+        report_live(f"q{number}", number)
+    add_posts(witnesses(5))
+    catch_up()
+    served = set()
+    for second in range(2):
+        queue_quakes(Quake.objects.all(), "live", at(19) + timedelta(seconds=second))
+        served |= assessed_next()
+    assert len(served) == 13
+
+
+def test_in_a_surge_new_quakes_go_first_and_bystanders_wait(monkeypatch):
+    monkeypatch.setattr("quakeapp.assessment.urgency.SURGE", 50)
+    monkeypatch.setattr("django.utils.timezone.now", lambda: at(20))
+    report_live("main", 0, mag=6)
+    report_live("alaska", 1, mag=2.6, lat=61.2, lon=-149.9)
+    add_posts(witnesses(100), now=at(20))
+    catch_up()
+    queue_quakes(Quake.objects.all(), "live", at(20))
+    report_live("new", 19)
+    assert [assessed_next() for _ in range(3)] == [{"new"}, {"main"}, set()]
+    monkeypatch.setattr("django.utils.timezone.now", lambda: at(21))
+    assert assessed_next() == {"alaska"}
+
+
+def test_the_newest_live_posts_are_scored_first():
+    for minute in (1, 2):
+        add_posts([post_record(minute)], listening=None, mode="live")
+    follow_changes()
+    enrichment.enrich_next()
+    assert Score.objects.get().post.created_at == at(2)
+
+
 def test_a_period_limits_which_quakes_are_assessed():
     add_quake(id="inside")
     add_quake(id="outside", time=at(-600))
@@ -217,3 +265,18 @@ def test_a_workers_copy_of_recent_posts_follows_additions_and_erasures():
         copy = recent.within(spans, at(minute)).reset_index(drop=True)
         pd.testing.assert_frame_equal(copy, load_stream(spans, now=at(minute)).posts)
     assert len(copy) == 7
+
+
+def test_a_workers_copy_of_earlier_days_follows_additions_and_erasures():
+    history, spans = History(), pd.DataFrame({"start": [at(-60), at(0)], "end": [at(-41), at(29)]})
+    steps = [
+        lambda: add_posts(witnesses(5)),
+        lambda: add_posts([post_record(-50), post_record(-35), post_record(10), post_record(20)]),
+        lambda: add_posts(witnesses(5)[:2], source="second"),
+        lambda: erase(Post.objects.filter(author="witness1"), at(9)),
+    ]
+    for step in steps:
+        step()
+        catch_up()
+        assert history.within(spans).to_numpy().tolist() == load_stream(None, spans).history.to_numpy().tolist()
+    assert len(history.within(spans)) == 8

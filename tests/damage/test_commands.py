@@ -48,10 +48,15 @@ def test_classify_needs_a_text_column(table):
         classify(table(["id", "when"], ["1", "today"]))
 
 
-def test_classify_keeps_the_place_of_a_row_that_it_cannot_read(table):
+def test_classify_counts_an_empty_post_as_a_row(table):
+    assert [row["id"] for row in classify(table(["text"], ["Temblor"], [""], ["Scossa"]))] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("bad", [["en", "x" * 100_001], ["en", "x" * 200_000], ["en", "one", "too many"]])
+def test_classify_keeps_the_place_of_a_row_that_it_cannot_read(table, bad):
     out = io.StringIO()
     with pytest.raises(CommandError, match="1 of the rows"):
-        call_command("classify", table(["text"], ["x" * 100_001], ["Sentí el temblor"]), stdout=out)
+        call_command("classify", table(["lang", "text"], bad, ["es", "Sentí el temblor"]), stdout=out)
     assert [row["label"] for row in csv.DictReader(io.StringIO(out.getvalue()))] == ["", "no_damage"]
 
 
@@ -90,6 +95,13 @@ def test_evaluate_refuses_an_event_that_the_card_lists(table, event):
     file = table(["text", "label", "event"], ["a", "damage", event])
     with pytest.raises(UserError, match="card lists"):
         run("evaluate_damage", "--corpus", file, "--model", SHIPPED)
+
+
+def test_evaluate_refuses_the_posts_that_a_model_learnt_from_even_with_no_event(corpus, tmp_path):
+    corpus[["text", "label"]].to_csv(file := tmp_path / "unnamed.csv", index=False)
+    run("train_damage", "--corpus", file, "--out", tmp_path / "model")
+    with pytest.raises(UserError, match="has learnt from all"):
+        run("evaluate_damage", "--corpus", file, "--model", tmp_path / "model")
 
 
 def test_evaluate_leaves_out_each_event_in_turn(corpus, tmp_path):

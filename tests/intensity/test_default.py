@@ -106,6 +106,14 @@ def test_a_flood_of_copies_or_from_one_account_changes_little(per_hour, flood):
     assert abs(flooded.cdi - calm.cdi) < 0.3
 
 
+@pytest.mark.parametrize("flood", [{"fingerprint": -7}, {"account": -7}, {"is_repost": True}, {"p_bulletin": 1.0}])
+def test_a_flood_from_abroad_does_not_drown_unplaced_witnesses(flood):
+    heard = [baseline(**NOWHERE), surge(**NOWHERE)]
+    flooded = stream(*heard, surge(1000, **NOWHERE, home_country="NZ", **flood))
+
+    assert abs(main(flooded).cdi - main(stream(*heard)).cdi) < 0.3
+
+
 def test_posts_on_other_subjects_change_nothing():
     found = main(stream(baseline(), surge(p_not_relevant=1.0, p_eyewitness=0.0)))
 

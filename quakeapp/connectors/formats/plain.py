@@ -9,7 +9,7 @@ from quakeapp.connectors.conventions import Conventions
 from quakeapp.connectors.files import Row
 from quakeapp.connectors.formats import twitter
 from quakeapp.connectors.output import restore_cell
-from quakeapp.posts.records import PostRecord
+from quakeapp.posts.records import NETWORKS, PostRecord
 
 COLUMNS = {
     "id": ("id str", "tweet id", "post id", "status id", "message id"),
@@ -32,7 +32,6 @@ COLUMNS = {
     "repost_of": ("retweet id", "retweeted status id"),
     "network": (),
 }
-NETWORKS = ("twitter", "bluesky", "mastodon")
 ADDRESS = re.compile(r"https?://[^\s\"'|]+")
 
 

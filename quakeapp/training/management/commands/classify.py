@@ -69,15 +69,20 @@ class Command(BaseCommand):
 
 def read_posts(path: Path) -> pd.DataFrame:
     """Every row in order. Rows with no id are numbered from 1."""
-    rows = []
-    with read_table(path, COLUMNS, ["text"]) as table:
-        for number, (line, row) in enumerate(table, 1):
+    rows: list[tuple[str, str, str, bool]] = []
+
+    def reject(line: int, cause: str, key: object = "") -> None:
+        logger.warning("%s, line %s: %s.", path.name, line, cause)
+        rows.append((str(key or len(rows) + 1)[: values.MAX_ID], "", "", True))
+
+    with read_table(path, COLUMNS, ["text"], reject) as table:
+        table.keeps_empty = True
+        for line, row in table:
             try:
-                key = values.text(row.get("id")) or str(number)
+                key = values.text(row.get("id")) or str(len(rows) + 1)
                 rows.append((key, values.post_text(row.get("text")), values.language(row.get("lang")), False))
             except ValueError as error:
-                logger.warning("%s, line %s: %s.", path.name, line, error)
-                rows.append((str(row.get("id") or number)[: values.MAX_ID], "", "", True))
+                reject(line, str(error), row.get("id"))
     return pd.DataFrame(rows, columns=["id", "text", "lang", "is_unreadable"])
 
 

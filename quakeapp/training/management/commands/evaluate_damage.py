@@ -12,7 +12,9 @@ from modeling.damage.evaluation import left_out, protocol, tables
 from modeling.damage.evaluation.methods import DefaultMethod, Method, PaperMethod
 from modeling.damage.paper.config import read_config
 from modeling.damage.pretrained import Pretrained
-from modeling.errors import TooLittleDataError
+from modeling.errors import TooLittleDataError, UserError
+from modeling.text.cleaning import fingerprint
+from quakeapp.training.classifier import has_seen
 from quakeapp.training.damage_corpus import PATHS, read_corpora, read_posts, stored_corpus
 from quakeapp.training.damage_encoding import storing_encoder
 
@@ -43,7 +45,7 @@ class Command(BaseCommand):
             corpus = pd.concat(stored_corpus()[:2], ignore_index=True)
 
         if options["model"]:
-            left_out.refuse_seen(set(corpus["event"]), left_out.seen_events(read_card(options["model"], "damage")))
+            corpus = unseen_by(options["model"], corpus)
             classifier = modeling.damage.load(options["model"])
             results = pd.DataFrame()
             rows = left_out.measure_model(corpus, classifier, storing_encoder(classifier.pretrained))
@@ -71,12 +73,24 @@ class Command(BaseCommand):
             self.stdout.write("\n\n".join(texts))
 
 
+def unseen_by(model: Path, corpus: pd.DataFrame) -> pd.DataFrame:
+    left_out.refuse_seen(set(corpus["event"]), left_out.seen_events(read_card(model, "damage")))
+    seen = has_seen(model, corpus.assign(fingerprint=corpus["text"].map(fingerprint)))
+    if seen.any():
+        if seen.all():
+            raise UserError("The model has learnt from all of these posts, so it cannot be tested on them.")
+        logger.info("Not used, because the model has learnt from their texts: %s posts.", seen.sum())
+    return corpus[~seen]
+
+
 def run_protocol(corpus: pd.DataFrame, default: DefaultMethod, options: dict[str, Any]) -> pd.DataFrame:
     if not set(protocol.EVENTS) <= set(corpus["event"]):
         return pd.DataFrame()
     corpus = protocol.paper_corpus(corpus)
     methods: list[Method] = []
     if options["method"] != "default":
+        if not options["lexicon_posts"]:
+            logger.info("Without --lexicon-posts, the paper's PMI and word2vec lexicons are empty.")
         methods.append(PaperMethod(corpus, read_posts(options["lexicon_posts"]), read_config(options["config"])))
     if options["method"] != "paper":
         left_out.refuse_seen(protocol.EVENTS, default.pretrained.details["events"])
