@@ -67,4 +67,5 @@ class Voices(NamedTuple):
 
 
 def _labels(column: pd.Series) -> pd.Categorical:
-    return pd.Categorical(column.mask(column == ""))
+    labels = pd.Categorical(column)
+    return labels.remove_categories("") if "" in labels.categories else labels

@@ -7,7 +7,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from tokenizers.models import Unigram
+from sentencepiece import SentencePieceProcessor
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from modeling.text import bert
 from modeling.text.cleaning import HASHTAG, prose
@@ -35,9 +36,13 @@ def published_vocabulary() -> bytes:
 
 class Subwords:
     def __init__(self, vocabulary: bytes) -> None:
-        model = Unigram([tuple(entry) for entry in json.loads(lzma.decompress(vocabulary))], bert.UNKNOWN)
+        model = ModelProto()
+        for token, score in json.loads(lzma.decompress(vocabulary)):
+            model.pieces.add(piece=token, score=score)
+        model.pieces[bert.UNKNOWN].type = ModelProto.SentencePiece.UNKNOWN
+        cutter = SentencePieceProcessor(model_proto=model.SerializeToString())
         # No token spans two words, and most words have been seen before.
-        self._word = lru_cache(maxsize=100_000)(lambda word: [token.id for token in model.tokenize(f"▁{word}")])
+        self._word = lru_cache(maxsize=100_000)(cutter.encode)
 
     def tokens(self, text: str) -> list[int]:
         """The ids of a `readable` text, between the encoder's start and end marks."""

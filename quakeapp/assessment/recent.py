@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 from django.db.models import Q
+from pandas.api.types import union_categoricals
 
 from modeling.intensity.evidence import BASELINE
 from quakeapp.assessment.frames import POSTS, load_posts, load_posts_by_id
@@ -16,6 +17,7 @@ from quakeapp.changes.models import Change, Kind
 
 KEPT = BASELINE + timedelta(hours=1)
 NEVER = pd.Timestamp("2200-01-01", tz="UTC")
+LABELS = ["lang", "home_country"]
 
 
 class RecentPosts:
@@ -42,14 +44,17 @@ class RecentPosts:
         if not changes:
             return posts
         ids = list({pk for _, batch in changes for pk in batch})
-        posts = pd.concat([posts[~posts["post"].isin(ids)], compact(load_posts_by_id(ids))], ignore_index=True)
+        parts = [posts[~posts["post"].isin(ids)], compact(load_posts_by_id(ids))]
+        labels = {name: union_categoricals([part[name] for part in parts]) for name in LABELS}
+        posts = pd.concat([part.drop(columns=LABELS) for part in parts], ignore_index=True).assign(**labels)
         self.position = max(self.position, *(position or 0 for position, _ in changes))
         return posts[posts["time"] >= now - KEPT].sort_values(["time", "post"], ignore_index=True)
 
 
 def compact(posts: pd.DataFrame) -> pd.DataFrame:
     """Share one string between all uses of a word, which takes a quarter of the memory."""
-    return posts.assign(words=[list(map(sys.intern, words)) for words in posts["words"]]).astype({"words": object})
+    lists = {name: [tuple(map(sys.intern, each)) for each in posts[name]] for name in ("words", "hashtags")}
+    return posts.assign(**lists).astype(dict.fromkeys(lists, object) | dict.fromkeys(LABELS, "category"))
 
 
 recent_posts = RecentPosts()

@@ -1,17 +1,22 @@
 """The live map: its page, the quakes that it draws, and their export."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import timedelta
+from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 import orjson
 from django.contrib import messages
+from django.core.cache.backends.locmem import LocMemCache
 from django.db.models import BigIntegerField, F, Func, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -29,6 +34,7 @@ from quakeapp.quakes.models import Quake, QuakeQuerySet
 
 MOST_QUAKES = 30_000
 MOST_CHANGES = 200
+SHARED_SECONDS, MOST_SHARED_BYTES = 0.2, 100_000
 COLUMNS = [
     *("pk", "code", "lat", "lon", "mag", "place", "posts", "basis"),
     *("cdi_predicted", "mmi_predicted", "p_felt", "p_strong", "cdi_usgs", "mmi_usgs"),
@@ -36,6 +42,8 @@ COLUMNS = [
 MILLISECONDS = Func(
     "time", template="(date_part('epoch', %(expressions)s) * 1000)::bigint", output_field=BigIntegerField()
 )
+
+recent_answers = LocMemCache("map", {"TIMEOUT": 1})
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -64,10 +72,28 @@ def map_page(request: HttpRequest) -> HttpResponse:
 @never_cache
 def quakes(request: HttpRequest) -> HttpResponse:
     """All quakes that match, with their `total`; or, `after` a position in the change log, those that have changed."""
+    if "after" not in request.GET or request.GET.get("region") == "home":
+        return answer(request, Change.objects.last_position())
+    # A room of consoles asks the same thing every second, so those that ask at about the same time share one answer.
+    position = position_at(int(time.monotonic() / SHARED_SECONDS))
+    name = sha256(f"{position} {get_language()} {request.GET.urlencode()}".encode()).hexdigest()
+    if not (shared := recent_answers.get(name)):
+        response = answer(request, position)
+        if response.status_code != 200 or len(response.content) > MOST_SHARED_BYTES:
+            return response
+        recent_answers.set(name, shared := response.content)
+    return HttpResponse(shared, "application/json")
+
+
+@lru_cache(maxsize=1)
+def position_at(tick: int) -> int:
+    return Change.objects.last_position()
+
+
+def answer(request: HttpRequest, position: int) -> HttpResponse:
     form = QuakeFilterForm(request)
     if not form.is_valid():
         return HttpResponse(form.refusal, "text/plain", status=400)
-    position = Change.objects.last_position()
     changed = changed_after(request.GET.get("after", ""))
     matching = form.quakes() if changed is None else form.quakes().filter(pk__any=changed)
     is_recent = Q(time__gte=timezone.now() - timedelta(days=7))

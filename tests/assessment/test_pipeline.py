@@ -14,7 +14,7 @@ from quakeapp.assessment.frames import load_stream
 from quakeapp.assessment.history import History
 from quakeapp.assessment.models import Assessment, Features, PendingBatch, PendingQuake
 from quakeapp.assessment.queueing import follow_changes, queue_quakes
-from quakeapp.assessment.recent import RecentPosts
+from quakeapp.assessment.recent import RecentPosts, compact
 from quakeapp.posts.erasure import erase
 from quakeapp.posts.models import Description, Post, Score, Source
 from quakeapp.posts.store import store_posts
@@ -263,7 +263,8 @@ def test_a_workers_copy_of_recent_posts_follows_additions_and_erasures():
         step()
         catch_up()
         copy = recent.within(spans, at(minute)).reset_index(drop=True)
-        pd.testing.assert_frame_equal(copy, load_stream(spans, now=at(minute)).posts)
+        stored = compact(load_stream(spans, now=at(minute)).posts)
+        pd.testing.assert_frame_equal(copy, stored, check_like=True, check_categorical=False)
     assert len(copy) == 7
 
 

@@ -61,12 +61,21 @@ def test_a_bad_filter_is_refused_and_not_ignored(console, query):
     assert console.get(f"/map/quakes/?{query}").status_code == 400
 
 
-def test_an_update_brings_only_what_changed_and_names_what_has_gone(console, quakes):
+def test_an_update_brings_only_what_changed_and_names_what_has_gone(console, quakes, monkeypatch):
+    monkeypatch.setattr("quakeapp.console.overview.SHARED_SECONDS", 1e-6)
     position = console.get("/map/quakes/").json()["position"]
     assert console.get(f"/map/quakes/?after={position}").json()["rows"] == []
     revised, deleted = add_quake(id="nc1", mag=6.4), add_quake(id="ak1", status="deleted")
     news = console.get(f"/map/quakes/?after={position}").json()
     assert (codes(news), set(news["changed"])) == ({"nc1"}, {revised.pk, deleted.pk})
+
+
+def test_consoles_that_ask_at_once_share_one_answer(console, quakes, monkeypatch, django_assert_max_num_queries):
+    monkeypatch.setattr("quakeapp.console.overview.time.monotonic", lambda: 1.0)
+    first = console.get("/map/quakes/?after=0&minmagnitude=3").json()
+    with django_assert_max_num_queries(4):  # Who asks, and whether they may.
+        assert console.get("/map/quakes/?after=0&minmagnitude=3").json() == first
+    assert first["rows"] and not console.get("/map/quakes/?after=0&minmagnitude=9.9").json()["rows"]
 
 
 def test_a_full_map_keeps_the_newest_and_the_strongest(console, quakes, monkeypatch, django_assert_max_num_queries):

@@ -31,7 +31,7 @@ class BlueskyListener(PostListener):
     # In seconds: a socket may stay open and say nothing.
     longest_silence: float = 20
     # Posts are written this soon, and mere progress less often.
-    write_every: float = 0.5
+    write_every: float = 0.25
     progress_every: float = 5
 
     def listen(self) -> None:
