@@ -16,13 +16,21 @@ from modeling.damage.paper.config import read_config
 from quakeapp.connectors.corpora import read_corpus
 
 
-def main(path: str) -> None:
+def read(path: str) -> pd.DataFrame:
     rows = [(record.text, record.label, record.event, record.lang) for record in read_corpus(path) if record.label]
-    corpus = pd.DataFrame(rows, columns=["text", "label", "event", "lang"]).drop_duplicates("text")
+    return pd.DataFrame(rows, columns=["text", "label", "event", "lang"]).drop_duplicates("text")
+
+
+def train_global(corpus: pd.DataFrame):
+    return train_paper(corpus, pd.DataFrame(columns=["text", "lang", "polarity"]), read_config())
+
+
+def main(path: str) -> None:
+    corpus = read(path)
     first = corpus.sample(frac=0.5, random_state=0)
     rest = corpus.drop(first.index)
     default = modeling.damage.load(modeling.damage.SHIPPED)
-    paper = train_paper(first, pd.DataFrame(columns=["text", "lang", "polarity"]), read_config())
+    paper = train_global(first)
     default.first_scores(first["text"].tolist())
     default.pretrained.encode(["warm"])
 

@@ -14,6 +14,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -193,13 +194,29 @@ def run(install, site, firehose, reader, options):
     print("CPU ms per post:", ", ".join(f"{part} {1000 * seconds / scored:.3f}" for part, seconds in cpu.most_common()))
 
 
+def global_rate(data):
+    from benchmarks.damage_speed import read, train_global
+
+    corpus = read(next((data / "corpora/cresci").glob("*.csv")))
+    first, rest = corpus[::2], corpus[1::2]
+    paper = train_global(first)
+    started = time.perf_counter()
+    paper.probabilities(rest["text"].tolist(), rest["lang"].tolist())
+    return len(rest) / (time.perf_counter() - started)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--rate", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=120)
     parser.add_argument("--consoles", type=int, default=50)
+    parser.add_argument("--beside-global", action="store_true", help="First time the paper's classifier, alone.")
     options = parser.parse_args()
+    if options.beside_global:
+        with ProcessPoolExecutor(1) as pool:
+            rate = pool.submit(global_rate, options.data).result()
+        print(f"The paper's Global model, only classifying: {rate:,.0f} posts/s")
 
     with tempfile.TemporaryDirectory() as folder, Firehose(varied_posts(options.data)) as firehose:
         install = Install(Path(folder) / "home")

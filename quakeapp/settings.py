@@ -136,7 +136,6 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # Separate queues, so that neither a surge of posts nor slow work delays a quake's assessment or an alert.
 CELERY_TASK_DEFAULT_QUEUE = "slow"
 CELERY_TASK_ROUTES = {
-    "quakeapp.assessment.tasks.follow_changes": {"queue": "quakes"},
     "quakeapp.assessment.tasks.assess_quakes": {"queue": "quakes"},
     "quakeapp.assessment.tasks.enrich_posts": {"queue": "posts"},
     "quakeapp.assessment.tasks.detect_bursts": {"queue": "quakes"},
@@ -148,7 +147,8 @@ CELERY_TASK_ROUTES = {
 }
 # Work to do is in the tables, so these rounds also make up for any message that Redis lost.
 ROUNDS = {
-    "quakeapp.assessment.tasks.follow_changes": 2,
+    "quakeapp.assessment.tasks.enrich_posts": 2,
+    "quakeapp.assessment.tasks.assess_quakes": 2,
     "quakeapp.assessment.tasks.revisit_posts": 5,
     "quakeapp.assessment.tasks.detect_bursts": 2,
     "quakeapp.incidents.tasks.follow_changes": 2,
@@ -162,7 +162,10 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}} for task, seconds in ROUNDS.items()
 }
 # Woken as soon as a change of these kinds commits, without waiting for their round.
-CHANGE_FOLLOWERS = {"quakeapp.assessment.tasks.follow_changes": ["quakes", "posts", "scored", "erased", "model"]}
+CHANGE_FOLLOWERS = {
+    "quakeapp.assessment.tasks.enrich_posts": ["posts"],
+    "quakeapp.assessment.tasks.assess_quakes": ["quakes", "scored", "erased", "model"],
+}
 
 # Accounts
 

@@ -3,20 +3,25 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from django.core.cache import cache
-from django.db.models import Min, Sum
+from django.db.models import Min, QuerySet, Sum
 from django.utils import timezone
 
 from quakeapp.assessment.models import PendingBatch, PendingQuake
-from quakeapp.changes.models import Change, Kind, Mode
+from quakeapp.changes.models import Change, Kind, Mode, Setback
 from quakeapp.posts.models import Score
 
-READER = "assessment"
+# Apart, so that posts do not wait to be queued while a loud quake is assessed.
+POSTS_READER, QUAKES_READER = "enrichment", "assessment"
 DELAY = "assessment:delay"
 LONGEST_WAIT = timedelta(seconds=30)
 
 
+def unread(kind: Kind) -> QuerySet[Change]:
+    return Change.objects.unread_by(POSTS_READER if kind == Kind.POSTS else QUAKES_READER).filter(kind=kind)
+
+
 def count_unread(kind: Kind) -> int:
-    return Change.objects.unread_by(READER).filter(kind=kind).aggregate(total=Sum("ids__len", default=0))["total"]
+    return unread(kind).aggregate(total=Sum("ids__len", default=0))["total"]
 
 
 def note_delay(delay: timedelta) -> None:
@@ -43,14 +48,15 @@ class Backlog:
             posts=PendingBatch.objects.filter(error="").count_posts() + count_unread(Kind.POSTS),
             quakes=PendingQuake.objects.filter(error="").count() + count_unread(Kind.QUAKES),
             revisits=Score.objects.filter(revisit=True).count(),
-            set_aside=sum(queue.objects.exclude(error="").count() for queue in (PendingBatch, PendingQuake)),
+            set_aside=sum(queue.objects.exclude(error="").count() for queue in (PendingBatch, PendingQuake, Setback)),
         )
 
     @staticmethod
     def late_since() -> datetime | None:
         """When the oldest live work arrived, if it has waited too long."""
         queues = [
-            Change.objects.unread_by(READER).filter(kind__in=[Kind.POSTS, Kind.QUAKES]),
+            unread(Kind.POSTS),
+            unread(Kind.QUAKES),
             PendingBatch.objects.filter(error=""),
             PendingQuake.objects.filter(error=""),
         ]

@@ -5,6 +5,7 @@ Alarms need only a post's text and time, so they do not wait for it to be scored
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import islice
 
 import pandas as pd
@@ -14,7 +15,7 @@ from django.db.models.lookups import LessThanOrEqual
 
 from modeling import detection
 from modeling.detection import FIRST_MINUTES, ONE_EVENT, RECENT, USUAL, WINDOWS, Alarm, Area
-from quakeapp.assessment.frames import TIME, frame_of, quake_frame
+from quakeapp.assessment.frames import TIME, frame_of, quake_frame, rows_of
 from quakeapp.assessment.models import Detection
 from quakeapp.changes.following import PAGE, follow
 from quakeapp.changes.models import Change, Kind
@@ -29,6 +30,7 @@ MOST_COUNTED = 1000
 # The text comes first.
 HEARD = {"text": str, "created_at": TIME, "author": str, "sources": object}
 LOCATED = dict.fromkeys(["lat", "lon", *(f"description__home_{part}" for part in ["lat", "lon", "town"])], float)
+WITNESS = {"text": str, **{name.removeprefix("description__"): float for name in LOCATED}}
 
 
 def follow_changes() -> None:
@@ -39,8 +41,8 @@ def follow_changes() -> None:
         if change.pk not in done:
             alike = Change.objects.filter(kind=change.kind, mode=change.mode, position__gte=change.position)
             changes = list(alike.order_by("position")[:PAGE])
-            done.update(change.pk for change in changes)
             _catch_up(changes)
+            done.update(change.pk for change in changes)
 
     if Change.objects.unread_by(READER).filter(kind__in=KINDS).exists():
         follow(READER, KINDS, handle)
@@ -56,8 +58,10 @@ def _catch_up(changes: Sequence[Change]) -> None:
         stale = Detection.objects.filter(Q(quake__any=ids) | Exists(possible))
     elif kind == Kind.SCORED:
         # Their authors' profiles have now been read.
-        within = (OuterRef("started_at"), OuterRef("detected_at") + FIRST_MINUTES)
-        stale = Detection.objects.filter(Exists(Post.objects.filter(pk__any=ids, created_at__range=within)))
+        overlaps = (Q(started_at__lte=each.end, read_until__gte=each.start) for each in changes)
+        stale = Detection.objects.alias(read_until=F("detected_at") + FIRST_MINUTES).filter(
+            Q(*overlaps, _connector=Q.OR)
+        )
     else:
         spans = (Q(created_at__range=(change.start, change.end)) for change in changes)
         news = Q(pk__any=ids) if kind == Kind.POSTS else Q(*spans, _connector=Q.OR)
@@ -127,7 +131,7 @@ def _describe(found: Detection) -> bool:
     """Bring its count, area and quake up to date, and say whether any changed."""
     first_minutes = Post.objects.filter(created_at__range=(found.started_at, found.detected_at + FIRST_MINUTES))
     burst = detection.independent(_cries(first_minutes, HEARD | LOCATED, MOST_COUNTED))
-    area = detection.likely_area(burst)
+    area = _area_of(tuple(map(tuple, rows_of(burst[list(WITNESS)].head(detection.MOST_WITNESSES)))))
     possible = Quake.objects.assessable().filter(time__range=(found.started_at - ONE_EVENT, found.detected_at))
     quake = detection.cause(area, quake_frame(possible, pk=int).set_index("pk"))
     where = area._asdict() if area else {**dict.fromkeys(Area._fields), "place": ""}
@@ -136,3 +140,9 @@ def _describe(found: Detection) -> bool:
     if changed:
         Detection.objects.filter(pk=found.pk).update(**findings)
     return changed
+
+
+@lru_cache(maxsize=8)
+def _area_of(witnesses: tuple[tuple[object, ...], ...]) -> Area | None:
+    """Remembered, since a surge's first witnesses are soon all in and every later batch asks again."""
+    return detection.likely_area(frame_of(witnesses, WITNESS))

@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import IntegerField, Model, QuerySet
 
 from modeling.intensity.stream import Stream
+from quakeapp.assessment.backlog import POSTS_READER
 from quakeapp.quakes.models import Quake
 from quakeapp.runtime.database import copy_rows
 
@@ -55,8 +56,13 @@ COVERAGE = """
     SELECT source_id, lower(heard), upper(heard)
     FROM posts_coverage, unnest(
         tstzmultirange(tstzrange(start, "end", '[]') * tstzrange(NULL, %(now)s, '[]'))
-        - (SELECT coalesce(range_agg(tstzrange(start, "end", '[]')), '{}')
-           FROM assessment_pendingbatch WHERE error = '')
+        - (SELECT coalesce(range_agg(tstzrange(start, "end", '[]')), '{}') FROM (
+            SELECT start, "end" FROM assessment_pendingbatch WHERE error = ''
+            UNION ALL
+            SELECT start, "end" FROM changes_change WHERE kind = 'posts' AND (position IS NULL OR position > coalesce(
+                (SELECT position FROM changes_cursor WHERE reader = %(reader)s), 0
+            ))
+        ) AS waiting)
     ) AS heard
     ORDER BY 1, 2
 """
@@ -79,7 +85,7 @@ def quake_frame(quakes: QuerySet[Quake], with_intensity: bool = False, **extra: 
 
 
 def load_coverage(now: datetime | None = None) -> pd.DataFrame:
-    return query(COVERAGE, {"now": now}, {"source": int, "start": TIME, "end": TIME})
+    return query(COVERAGE, {"now": now, "reader": POSTS_READER}, {"source": int, "start": TIME, "end": TIME})
 
 
 def select_posts(columns: dict[str, tuple[str, Any]], which: str, **parameters: Any) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from modeling.intensity.seismic import SEQUENCE_TIME
-from quakeapp.assessment.backlog import READER
+from quakeapp.assessment.backlog import POSTS_READER, QUAKES_READER
 from quakeapp.assessment.models import Assessment, PendingBatch
 from quakeapp.changes.following import follow
 from quakeapp.changes.models import Change, Kind, Mode
@@ -24,14 +24,21 @@ NEARBY_KM = 300
 TALKED_OF_ALL_DAY = 5.0  # Magnitude.
 
 
-def follow_changes() -> int:
-    return follow(READER, [Kind.QUAKES, Kind.POSTS, Kind.SCORED, Kind.ERASED, Kind.COVERAGE, Kind.MODEL], handle)
+def follow_changes() -> None:
+    follow_posts()
+    follow_quakes()
+
+
+def follow_posts() -> None:
+    follow(POSTS_READER, [Kind.POSTS], lambda change: queue_posts(change.ids, change.mode, change.known_at))
+
+
+def follow_quakes() -> None:
+    follow(QUAKES_READER, [Kind.QUAKES, Kind.SCORED, Kind.ERASED, Kind.COVERAGE, Kind.MODEL], handle)
 
 
 def handle(change: Change) -> None:
-    if change.kind == Kind.POSTS:
-        queue_posts(change.ids, change.mode, change.known_at)
-    elif change.mode == Mode.REPLAY:
+    if change.mode == Mode.REPLAY:
         # The archive's clock is only for quakes that it has reached and that have never been assessed by a later one.
         clock = Change.objects.replay_clock() or change.known_at
         is_ahead = Q(time__gt=clock) | Exists(

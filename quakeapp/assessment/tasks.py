@@ -5,36 +5,27 @@ Imports are late because every process loads this module, and only some need the
 
 from celery import shared_task
 
-from quakeapp.assessment.models import PendingBatch, PendingQuake
-
-
-@shared_task
-def follow_changes() -> None:
-    from quakeapp.assessment import queueing
-
-    queueing.follow_changes()
-    if PendingBatch.objects.filter(error="").exists():
-        enrich_posts.apply_async(expires=10)
-    if PendingQuake.objects.filter(error="").exists():
-        assess_quakes.apply_async(expires=10)
+from quakeapp.runtime.waking import wake
 
 
 @shared_task
 def enrich_posts() -> None:
     from quakeapp.assessment.enrichment import enrich_next
+    from quakeapp.assessment.queueing import follow_posts
 
+    follow_posts()
     if enrich_next():
-        enrich_posts.apply_async(expires=10)
+        wake(enrich_posts.name)
 
 
 @shared_task
 def assess_quakes() -> None:
     from quakeapp.assessment.assessing import assess_next
-    from quakeapp.assessment.queueing import follow_changes
+    from quakeapp.assessment.queueing import follow_quakes
 
-    follow_changes()  # A quake that has just arrived goes ahead of a backfill.
+    follow_quakes()
     if assess_next():
-        assess_quakes.apply_async(expires=10)
+        wake(assess_quakes.name)
 
 
 @shared_task
@@ -42,7 +33,7 @@ def revisit_posts() -> None:
     from quakeapp.assessment.scoring import revisit_next
 
     if revisit_next():
-        revisit_posts.apply_async(expires=10)
+        wake(revisit_posts.name)
 
 
 @shared_task

@@ -6,13 +6,14 @@ from quakeapp.campaigns.posts import erase_deleted
 from quakeapp.changes.following import follow
 from quakeapp.changes.models import Kind
 from quakeapp.registry.models import ModelVersion, Task
+from quakeapp.runtime.waking import wake
 
 
 @shared_task
 def follow_changes() -> None:
     follow("campaigns", [Kind.ERASED], lambda change: erase_deleted(change.ids))
     if _unranked().exists():
-        rank_items.apply_async(expires=10)
+        wake(rank_items.name)
 
 
 @shared_task
@@ -23,7 +24,7 @@ def rank_items() -> None:
 
     if campaign := _unranked().last():
         rank_batch(campaign, active(Task.DAMAGE))
-        rank_items.apply_async(expires=10)
+        wake(rank_items.name)
 
 
 def _unranked() -> QuerySet[Campaign]:

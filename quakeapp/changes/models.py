@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Self
 
-from celery import current_app
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models, transaction
@@ -12,6 +11,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from quakeapp.runtime.database import lock_until_commit
+from quakeapp.runtime.waking import wake
 
 
 class Mode(models.TextChoices):
@@ -123,7 +123,20 @@ class Cursor(models.Model):
         return f"{self.reader} at {self.position}"
 
 
+class Setback(models.Model):
+    """A part of a change on which a reader failed, and which it will try again."""
+
+    cursor = models.ForeignKey(Cursor, models.CASCADE, related_name="setbacks")
+    change = models.ForeignKey(Change, models.CASCADE, related_name="+")
+    ids = ArrayField(models.BigIntegerField())
+    error = models.TextField()
+    due_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.cursor_id}: {self.error}"
+
+
 def wake_followers(kind: Kind) -> None:
     for task, kinds in settings.CHANGE_FOLLOWERS.items():
         if kind in kinds:
-            current_app.send_task(task, expires=60)
+            wake(task)

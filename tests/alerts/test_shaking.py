@@ -1,5 +1,8 @@
+from unittest.mock import Mock
+
 import pytest
 from django.contrib.gis.geos import MultiPolygon, Polygon
+from django.db import OperationalError
 
 from quakeapp.alerts import following
 from quakeapp.alerts.models import Alert, Delivery
@@ -140,8 +143,9 @@ def test_deliveries_are_made_exactly_once_though_the_follower_fails_half_way(mon
     channels = [make_channel("email", "a@example.org"), make_channel("email", "b@example.org")]
     make_rule(*channels, make_channel("email", "c@example.org", is_enabled=False), least_intensity=6)
     handle = following.handle
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(following, "handle", lambda change: (handle(change), Alert.objects.exists() and 1 / 0))
+    with monkeypatch.context() as patch, pytest.raises(OperationalError):
+        lose_database = Mock(side_effect=OperationalError)
+        patch.setattr(following, "handle", lambda change: (handle(change), Alert.objects.exists() and lose_database()))
         strike()
     assert not Delivery.objects.exists()
     catch_up(), catch_up()

@@ -48,7 +48,7 @@ def test_a_copy_takes_the_place_of_a_deleted_original(annotator):
 
 
 def test_what_the_active_classifier_is_least_sure_of_comes_first(annotator, monkeypatch):
-    monkeypatch.setattr(tasks.rank_items, "apply_async", lambda **options: tasks.rank_items())
+    monkeypatch.setattr(tasks, "wake", lambda name: tasks.rank_items())
     ModelVersion.objects.register(modeling.damage.SHIPPED).activate()
     texts = ["200 dead as buildings collapse in earthquake", "Pizza tonight", "A crack, I think", "Pray for them", "Oh"]
     campaign = make_campaign([record(text) for text in texts], order="uncertainty", evaluation_percent=0)

@@ -43,7 +43,8 @@ IDLE = """
        AND NOT EXISTS (SELECT FROM posts_score WHERE revisit)
        AND NOT EXISTS (SELECT FROM changes_change WHERE kind IN ('posts', 'scored', 'coverage', 'quakes') AND (
            position IS NULL
-           OR position > coalesce((SELECT position FROM changes_cursor WHERE reader = 'assessment'), 0)))
+           OR position > coalesce((SELECT position FROM changes_cursor WHERE reader = CASE kind
+               WHEN 'posts' THEN 'enrichment' ELSE 'assessment' END), 0)))
 """
 
 

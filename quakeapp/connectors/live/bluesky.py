@@ -25,6 +25,8 @@ REWIND = timedelta(seconds=10)
 LONGEST_CATCH_UP = timedelta(hours=6)
 # The network is never quiet for this long: the server has skipped what it no longer holds.
 HOLE = timedelta(minutes=1)
+# With this many posts in hand, writing is put off: larger batches cost the workers less for each post.
+FLOOD = 300
 
 
 class BlueskyListener(PostListener):
@@ -79,10 +81,15 @@ class BlueskyListener(PostListener):
             except TimeoutError:
                 if time.monotonic() - received > self.longest_silence:
                     raise http.ServiceError(f"Jetstream sent nothing for {self.longest_silence:g} seconds") from None
-            if time.monotonic() - written > (self.write_every if self.has_posts else self.progress_every):
+            if time.monotonic() - written > self.patience():
                 self.write()
                 self.load_keywords()
                 written = time.monotonic()
+
+    def patience(self) -> float:
+        if not self.has_posts:
+            return self.progress_every
+        return self.write_every * (4 if len(self.news) > FLOOD else 1)
 
     def take(self, frame: str | bytes) -> None:
         try:

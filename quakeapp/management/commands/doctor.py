@@ -82,7 +82,7 @@ def work() -> Findings:
     if backlog.set_aside:
         yield (
             FAULT,
-            f"{backlog.set_aside:,} posts or quakes were set aside after an error: `assess` retries and shows it",
+            f"{backlog.set_aside:,} posts or quakes failed and were set aside: the log shows it; `assess` retries",
         )
 
 
