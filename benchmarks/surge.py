@@ -163,8 +163,8 @@ def run(install, site, firehose, reader, options):
 
     before, (peak, spent), first_predictions = len(firehose.sent), usage(family()), []
     started, firehose.rate = time.time(), options.rate
-    while time.time() - started < options.seconds - 5:
-        time.sleep(min(5, options.seconds / 20))
+    while time.time() - started < options.seconds - options.quake_every:
+        time.sleep(options.quake_every)
         first_predictions.append(report_quake(f"small{len(first_predictions)}", 2.6, 62.0, -150.0))
         peak = max(peak, usage(family())[0])
     time.sleep(max(0, started + options.seconds - time.time()))
@@ -211,6 +211,7 @@ def main():
     parser.add_argument("--rate", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=120)
     parser.add_argument("--consoles", type=int, default=50)
+    parser.add_argument("--quake-every", type=int, default=5, help="Seconds between small quakes elsewhere.")
     parser.add_argument("--beside-global", action="store_true", help="First time the paper's classifier, alone.")
     options = parser.parse_args()
     if options.beside_global:

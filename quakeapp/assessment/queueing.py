@@ -14,8 +14,9 @@ from quakeapp.changes.models import Change, Kind, Mode
 from quakeapp.posts.models import Coverage, Post
 from quakeapp.quakes.models import Quake
 from quakeapp.registry.models import ModelVersion, Task
+from quakeapp.runtime.database import id_array
 
-BATCH_SIZE = 2000
+BATCH_SIZE = 3000
 BY_URGENCY = [Mode.LIVE, Mode.REPLAY, Mode.BACKFILL]
 URGENCY = Case(*(When(mode=mode, then=rank) for rank, mode in enumerate(BY_URGENCY)))
 # No quake's window of posts is longer.
@@ -30,7 +31,7 @@ def follow_changes() -> None:
 
 
 def follow_posts() -> None:
-    follow(POSTS_READER, [Kind.POSTS], lambda change: queue_posts(change.ids, change.mode, change.known_at))
+    follow(POSTS_READER, [Kind.POSTS], queue_arrivals)
 
 
 def follow_quakes() -> None:
@@ -99,6 +100,14 @@ def neighbours_of(ids: list[int]) -> list[int]:
             {"ids": ids, "metres": NEARBY_KM * 1000, "loud": TALKED_OF_ALL_DAY, **periods},
         )
         return [pk for (pk,) in cursor.fetchall()]
+
+
+def queue_arrivals(change: Change) -> None:
+    if len(change.ids) > BATCH_SIZE:
+        queue_posts(change.ids, change.mode, change.known_at)
+    else:
+        alike = {name: getattr(change, name) for name in ("start", "end", "mode", "known_at")}
+        PendingBatch.objects.create(posts=id_array(change.ids), **alike)
 
 
 def queue_posts(ids: list[int], mode: str, known_at: datetime, size: int = BATCH_SIZE) -> None:

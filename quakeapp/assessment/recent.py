@@ -35,7 +35,8 @@ class RecentPosts:
             self.posts = compact(load_posts(POSTS, pd.DataFrame({"start": [now - KEPT], "end": [NEVER]}), None))
         self.posts = posts = self.patched(self.posts, now)
         self.as_of = pd.Timestamp(now)
-        return posts[posts["time"].between(spans["start"].min(), min(spans["end"].max(), now))]
+        first = posts["time"].searchsorted(spans["start"].min())
+        return posts[first : posts["time"].searchsorted(min(spans["end"].max(), now), "right")]
 
     def patched(self, posts: pd.DataFrame, now: datetime) -> pd.DataFrame:
         unread = Change.objects.after(self.position)
@@ -48,7 +49,9 @@ class RecentPosts:
         labels = {name: union_categoricals([part[name] for part in parts]) for name in LABELS}
         posts = pd.concat([part.drop(columns=LABELS) for part in parts], ignore_index=True).assign(**labels)
         self.position = max(self.position, *(position or 0 for position, _ in changes))
-        return posts[posts["time"] >= now - KEPT].sort_values(["time", "post"], ignore_index=True)
+        del parts  # After a great quake, each copy takes a hundred megabytes.
+        posts = posts.sort_values(["time", "post"], ignore_index=True)
+        return posts[posts["time"].searchsorted(now - KEPT) :]
 
 
 def compact(posts: pd.DataFrame) -> pd.DataFrame:

@@ -9,19 +9,22 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from modeling.damage.default import DefaultClassifier
+from modeling.text.cleaning import fingerprint
 from modeling.text.resources import UnavailableError
 from quakeapp.assessment import degradation
 from quakeapp.assessment.frames import frame_of, save_frame
 from quakeapp.assessment.trained import Trained, active
 from quakeapp.assessment.vectors import stored_vectors
 from quakeapp.changes.models import Change, Kind, Mode
-from quakeapp.posts.models import Post, Score
+from quakeapp.posts.models import Post, Score, TextVector
 from quakeapp.registry.models import Task
+from quakeapp.runtime.database import claim
 
 logger = logging.getLogger(__name__)
 
 # About two seconds of the encoder's time, which is the longest that a new post's revisit waits for an old one's.
 BATCH_SIZE = 200
+MOST_WORKERS = 32
 
 
 def give_first_scores(posts: pd.DataFrame, classifier: Trained) -> None:
@@ -43,7 +46,7 @@ def revisit_next() -> bool:
     outdated = Post.objects.filter(Q(score__model__lt=version) | Q(score__model__gt=version))
     try:
         if isinstance(classifier.model, DefaultClassifier):
-            # Any download happens here, before posts are locked, and on a new install before the first of them.
+            # Any download happens here, before posts are claimed, and on a new install before the first of them.
             _ = classifier.model.pretrained.encoder
         degradation.note_success()
         return _settle(waiting, classifier, is_news=True) or _settle(outdated, classifier, is_news=False)
@@ -55,16 +58,25 @@ def revisit_next() -> bool:
 
 @transaction.atomic
 def _settle(candidates: QuerySet[Post], classifier: Trained, *, is_news: bool) -> bool:
-    # Locked, so that an author's deletion cannot slip in between reading a text and storing its vector.
-    batch = candidates.select_for_update(no_key=True, skip_locked=True, of=["self"]).order_by("-pk")
+    newest = candidates.order_by("-pk")
+    claimed = claim("revisit", list(newest.values_list("pk", flat=True)[: MOST_WORKERS * BATCH_SIZE]), BATCH_SIZE)
     types = {"pk": int, "text": str, "description__lang": str, "created_at": object}
-    posts = frame_of(list(batch.values_list(*types)[:BATCH_SIZE]), types).set_index("pk")
+    batch = newest.filter(pk__any=claimed)
+    posts = frame_of(list(batch.values_list(*types)), types).set_index("pk")
     if posts.empty:
         return False
     model = classifier.model
     encode = partial(stored_vectors, pretrained=model.pretrained)
     scores = model.final_scores(posts["text"].tolist(), posts["description__lang"].tolist(), encode)
-    _save(scores, posts.index, classifier)
+
+    # Locked only now, or an author's deletion, and the stream behind it, would wait for the encoder.
+    locked = dict(batch.select_for_update(no_key=True, skip_locked=True, of=["self"]).values_list("pk", "text"))
+    stands = (posts["text"] == posts.index.map(locked)).to_numpy()
+    TextVector.objects.filter(fingerprint__any=list(map(fingerprint, posts["text"][~stands]))).delete()
+    if not stands.any():
+        return True
+    posts = posts[stands]
+    _save(scores[stands], posts.index, classifier)
     mode, now = _arrival(posts.index[0]) if is_news else (Mode.BACKFILL, None)
     span = posts["created_at"].min(), posts["created_at"].max()
     Change.objects.append(Kind.SCORED, posts.index.tolist(), mode, now, span)

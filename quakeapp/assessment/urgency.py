@@ -17,7 +17,7 @@ MOST_COVERED = {Mode.LIVE: 10, Mode.REPLAY: 10, Mode.BACKFILL: 100}
 SURGE = 2000
 # Those with under this share of its posts then wait this long, and go this many at a time.
 BYSTANDER_SHARE, BYSTANDER_WAIT, MOST_BYSTANDERS = 0.1, timedelta(seconds=15), 2
-# Past this many, the quake itself waits too, or assessing it would take the cores that the posts need.
+# Past this many, all but new and revised quakes wait, or assessing would take the cores that the posts need.
 GREAT_SURGE, WAIT_PER_POST = 100_000, timedelta(microseconds=10)
 
 
@@ -40,9 +40,10 @@ def next_batch(waiting: QuerySet[PendingQuake], mode: Mode, *, patiently: bool) 
     if loudest < SURGE or not patiently:
         return within_memory(by_turn, MOST_COVERED[mode])
     is_bystander = Exists(latest.filter(posts__lt=BYSTANDER_SHARE * loudest))
-    due = by_turn.filter(is_bystander, known_at__lte=now - BYSTANDER_WAIT)
-    loud = by_turn.filter(~is_bystander, known_at__lte=now - max(loudest - GREAT_SURGE, 0) * WAIT_PER_POST)
-    return list(loud[: MOST_COVERED[mode]]) + list(due[:MOST_BYSTANDERS])
+    loud = list(by_turn.filter(~is_bystander)[: MOST_COVERED[mode]])
+    if loud and loud[0].known_at > now - max(loudest - GREAT_SURGE, 0) * WAIT_PER_POST:
+        return []
+    return loud + list(by_turn.filter(is_bystander, known_at__lte=now - BYSTANDER_WAIT)[:MOST_BYSTANDERS])
 
 
 def within_memory(ordered: QuerySet[PendingQuake], most_covered: int) -> list[PendingQuake]:

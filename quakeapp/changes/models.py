@@ -7,10 +7,9 @@ from typing import Self
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import connection, models, transaction
-from django.db.models.functions import Cast
 from django.utils import timezone
 
-from quakeapp.runtime.database import lock_until_commit
+from quakeapp.runtime.database import id_array, lock_until_commit
 from quakeapp.runtime.waking import wake
 
 
@@ -46,9 +45,7 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         """Record a batch's news. Call it in the transaction that makes the change."""
         if ids := list(ids):
             start, end = span or (None, None)
-            # As text: the field would check and convert the ids one by one.
-            array = Cast(models.Value(f"{{{','.join(map(str, ids))}}}"), ArrayField(models.BigIntegerField()))
-            self.create(kind=kind, ids=array, mode=mode, known_at=now or timezone.now(), start=start, end=end)
+            self.create(kind=kind, ids=id_array(ids), mode=mode, known_at=now or timezone.now(), start=start, end=end)
             transaction.on_commit(lambda: wake_followers(kind), robust=True)
 
     def last_position(self) -> int:

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.gis.db import models
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection
+from django.db.models.functions import Cast
 
 
 def copy_rows(table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -17,6 +19,11 @@ def copy_rows(table: str, columns: Iterable[str], rows: Iterable[Sequence[Any]])
             copy.write_row(row)
 
 
+def id_array(ids: Iterable[int]) -> Any:
+    """A value for an array of ids, sent as text: the field and the driver would each convert them one by one."""
+    return Cast(models.Value(f"{{{','.join(map(str, ids))}}}"), ArrayField(models.BigIntegerField()))
+
+
 def lock_key(name: str) -> int:
     return zlib.crc32(name.encode())
 
@@ -24,6 +31,17 @@ def lock_key(name: str) -> int:
 def lock_until_commit(name: str) -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(%s)", [lock_key(name)])
+
+
+def claim(name: str, ids: Sequence[int], most: int) -> list[int]:
+    """The first ids that no other transaction has claimed under that name. Unlike a row lock, it stops no write."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id FROM unnest(%s::bigint[]) AS id "
+            "WHERE pg_try_advisory_xact_lock(hashint8extended(id, %s)) LIMIT %s",
+            [list(ids), lock_key(name), most],
+        )
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 @contextmanager

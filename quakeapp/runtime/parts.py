@@ -6,7 +6,7 @@ from quakeapp.runtime.supervisor import Child
 
 QUEUES = ["quakes", "posts", "alerts", "slow", "training"]
 # Slow work gets the cores only when live work leaves them free.
-NICENESS = {"slow": 19, "training": 19}
+BACKGROUND = ["slow", "training"]
 NAMES = ["web", *QUEUES, "scheduler", "sources"]
 
 # -P: a folder in the working directory must not stand in for an installed package.
@@ -27,7 +27,7 @@ def workers() -> list[Child]:
     # Workers never talk to each other: they share out the work through row locks.
     alone = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
     return [
-        Child(queue, [*CELERY, "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"], NICENESS.get(queue, 0))
+        Child(queue, [*CELERY, "worker", *alone, f"--queues={queue}", f"--hostname={queue}@%h"], queue in BACKGROUND)
         for queue in QUEUES
     ]
 

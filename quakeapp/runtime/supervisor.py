@@ -22,13 +22,21 @@ def end_with_parent() -> None:
         libc.prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
+def give_way(pid: int) -> None:
+    os.setpriority(os.PRIO_PROCESS, pid, 19)
+    if sys.platform == "linux":
+        # Only then does the kernel take the process's core for a free one when live work wakes. Sandboxes may refuse.
+        with suppress(OSError):
+            os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
+
+
 @dataclass
 class Child:
     """A process that is started again when it dies, after a pause that grows while it keeps dying."""
 
     name: str
     command: list[str]
-    niceness: int = 0
+    is_background: bool = False
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     start_at: float = field(default=0, init=False)
     pause: float = field(default=0, init=False)
@@ -49,8 +57,8 @@ class Child:
                 process_group=0,
                 preexec_fn=end_with_parent,
             )
-            if self.niceness:
-                os.setpriority(os.PRIO_PROCESS, self.process.pid, self.niceness)
+            if self.is_background:
+                give_way(self.process.pid)
 
     def send(self, number: signal.Signals) -> None:
         if self.process:

@@ -1,5 +1,6 @@
 import pytest
 from django.core.cache import cache
+from django.utils import timezone
 
 from modeling.damage import SHIPPED
 from modeling.damage.training import train_default
@@ -7,8 +8,10 @@ from quakeapp.assessment import degradation
 from quakeapp.assessment.enrichment import enrich_next
 from quakeapp.assessment.queueing import follow_changes
 from quakeapp.assessment.scoring import revisit_next
+from quakeapp.assessment.vectors import stored_vectors
 from quakeapp.changes.models import Change, Kind
-from quakeapp.posts.models import Score, TextVector
+from quakeapp.posts.erasure import erase
+from quakeapp.posts.models import Post, Score, TextVector
 from quakeapp.registry.models import ModelVersion
 from tests.factories import add_posts, post_record
 
@@ -49,6 +52,18 @@ def test_a_revisit_is_announced_in_the_mode_that_the_post_came_in(mode):
     revisit_next()
     change = Change.objects.latest("pk")
     assert (change.kind, change.mode, len(change.ids)) == (Kind.SCORED, mode, 2)
+
+
+def test_a_post_that_is_erased_while_the_encoder_reads_it_leaves_nothing(monkeypatch):
+    def erase_meanwhile(texts, pretrained):
+        erase(Post.objects.filter(text=TEXTS[0]), timezone.now())
+        return stored_vectors(texts, pretrained)
+
+    monkeypatch.setattr("quakeapp.assessment.scoring.stored_vectors", erase_meanwhile)
+    arrive([TEXTS[0], "Two people injured by falling bricks"])
+    revisit_next()
+    assert stored("revisit") == [False]
+    assert TextVector.objects.get().fingerprint == Score.objects.get().post.description.fingerprint
 
 
 def test_a_new_model_rescores_old_posts_only_after_the_new_ones(corpus, shipped, tmp_path):
