@@ -100,6 +100,7 @@ def run(name: str, arguments: list[str]) -> None:
     import django
     from django.conf import settings
     from django.core.management import get_commands, load_command_class
+    from django.db import InterfaceError, OperationalError
 
     from quakeapp.runtime.services import Services
 
@@ -130,6 +131,12 @@ def run(name: str, arguments: list[str]) -> None:
 
     with Services(settings.HOME):
         installation.connect()
-        if name not in WITHOUT_SETUP:
-            installation.prepare()
-        command.run_from_argv(["quakeapp", name, *arguments])
+        try:
+            if name not in WITHOUT_SETUP:
+                installation.prepare()
+            command.run_from_argv(["quakeapp", name, *arguments])
+        except (OperationalError, InterfaceError) as error:
+            raise UserError(
+                f"The database failed: {str(error).splitlines()[0].rstrip('.')}. What was stored before is kept; "
+                "run `quakeapp doctor`, and then this command again."
+            ) from error

@@ -8,6 +8,8 @@ import gzip
 import itertools
 import os
 import re
+import shutil
+import subprocess
 import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
@@ -203,3 +205,29 @@ def test_up_after_a_power_cut_and_an_interrupted_first_install(tmp_path):
     lock.write_text(f"{os.getpid()}\n" + lock.read_text().partition("\n")[2])
     with install.up("--only", "web"):
         assert ("written before the cut",) in install.query("SELECT name FROM auth_group")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=400m", "small", disk], capture_output=True).returncode:
+        pytest.skip("Only root can make a small disk.")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_full_disk_gets_one_sentence_and_loses_nothing(tmp_path, small_disk):
+    rows = [f"{number},2026-03-01T10:00:00Z,Earthquake number {number}\n" for number in range(30_000)]
+    for name, part in {"before.csv": rows[:100], "all.csv": rows}.items():
+        (tmp_path / name).write_text("id,created_at,text\n" + "".join(part))
+    install = Install(small_disk / "home")
+    install.run("import", "posts", tmp_path / "before.csv", "--source=archive")
+
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 3_000_000))
+    errors = install.run("import", "posts", tmp_path / "all.csv", "--source=archive", status=1).stderr
+    assert errors.startswith("The database failed") and len(errors.splitlines()) == 1
+
+    (small_disk / "filler").unlink()
+    assert len(install.export("posts")) >= 100
+    install.run("import", "posts", tmp_path / "all.csv", "--source=archive")
+    assert sorted(int(post["id"]) for post in install.export("posts")) == list(range(30_000))
