@@ -15,6 +15,8 @@ MINUTE = timedelta(minutes=1)
 # Later posts are followed on the incident's page, where they can be told from those about other quakes.
 FIRST_POSTS = timedelta(hours=1)
 POSTS_SHOWN = 15
+# Enough that an original is shown in place of its reposts.
+REPOST_PENALTY = 0.2
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class Hindsight:
     def telling_posts(self) -> list[Post]:
         """Damage first, then eyewitnesses, with each text once."""
         witness = F("score__p_eyewitness") * (1 - F("score__p_not_relevant"))
-        worth = Case(When(Score.is_labelled("damage"), then=1 + F("score__p_damage")), default=witness)
+        kind = Case(When(Score.is_labelled("damage"), then=1 + F("score__p_damage")), default=witness)
+        worth = kind - Case(When(score__is_repost=True, then=REPOST_PENALTY), default=0.0)
         ranked = self.first_posts().filter(score__isnull=False).order_by(worth.desc(), "created_at")
         # Only ids are ranked: after a great quake, whole rows would take several times as long.
         best = list(ranked.values_list("pk", flat=True)[: 20 * POSTS_SHOWN])
