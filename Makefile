@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+DATA ?= ../shared/data
 
-.PHONY: demo run test lint lock messages
+.PHONY: demo run test bench lint lock messages
 
 demo: $(INSTALLED)
 	@$(BIN)/quakeapp demo $(ARGS)
@@ -13,6 +14,15 @@ run: $(INSTALLED)
 test: export OMP_NUM_THREADS := 1
 test: $(INSTALLED) .venv/.browser
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(filter-out --offline,$(ARGS))
+
+bench: export OMP_NUM_THREADS := 1
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.surge $(DATA) --rate 2600 --seconds 300 --consoles 1 --quake-every 30 --beside-global
+	$(BIN)/python -m benchmarks.surge $(DATA) --rate 500 --seconds 200 --consoles 50
+	$(BIN)/python -m benchmarks.surge $(DATA) --rate 7500 --seconds 45 --consoles 5
+	$(BIN)/python -m benchmarks.importing $(DATA)
+	$(BIN)/python -m benchmarks.scale $(DATA) --posts 500000
+	$(BIN)/python -m benchmarks.scale $(DATA)
 
 # A home of its own, so that the checks never touch real data.
 lint: export QUAKEAPP_HOME := $(CURDIR)/.venv/home
