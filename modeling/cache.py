@@ -15,6 +15,10 @@ def cache_root() -> Path:
     return Path(os.environ.get("QUAKEAPP_CACHE") or default).absolute()
 
 
+def conda_channel() -> str:
+    return os.environ.get("QUAKEAPP_CONDA_CHANNEL", "conda-forge")
+
+
 def cached(name: str, build: Callable[[Path], None]) -> Path:
     """Return the cache's folder of that name, calling `build` to fill it the first time.
 

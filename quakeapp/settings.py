@@ -158,9 +158,7 @@ ROUNDS = {
     "quakeapp.connectors.tasks.import_uploads": 60,
     "quakeapp.connectors.tasks.purge": 3600,
 }
-CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}} for task, seconds in ROUNDS.items()
-}
+CELERY_BEAT_SCHEDULE = {task: {"task": task, "schedule": seconds} for task, seconds in ROUNDS.items()}
 # Woken as soon as a change of these kinds commits, without waiting for their round.
 CHANGE_FOLLOWERS = {
     "quakeapp.assessment.tasks.enrich_posts": ["posts"],

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from modeling.cache import cached
+from modeling.cache import cached, conda_channel
 from modeling.text.cleaning import HASHTAG, LINK, MENTION
 from modeling.text.resources import UnavailableError, provided
 from modeling.text.subwords import MAX_CHARACTERS
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 VERSION = "3.8.0"
-PACKAGES = "https://conda.anaconda.org/conda-forge/noarch"
 PIPELINES = {
     "it": ("it_core_news_md", "a0d34cf1941398dd4f237e7cfeaef6e67b5ba597fc03bb97818e363a902cfdbe"),
     "es": ("es_core_news_md", "d9326356f53a8dc9c140d7475989ccf737dc1e66748ad22fe51ea8f64fa26037"),
@@ -40,10 +39,11 @@ def pipeline(lang: str) -> "Language":
     name, sha256 = PIPELINES[lang]
 
     def download(folder: Path) -> None:
+        from rattler import Channel
         from rattler.networking import Client
         from rattler.package_streaming import download_and_extract
 
-        url = f"{PACKAGES}/spacy-model-{name}-{VERSION}-pyhd8ed1ab_0.conda"
+        url = f"{Channel(conda_channel()).base_url}noarch/spacy-model-{name}-{VERSION}-pyhd8ed1ab_0.conda"
         try:
             asyncio.run(download_and_extract(Client(), url, folder, bytes.fromhex(sha256)))
         except Exception as error:  # Rattler's errors share no narrower class.

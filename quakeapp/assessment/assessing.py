@@ -37,9 +37,9 @@ def assess_next(wanted: QuerySet[PendingQuake] | None = None) -> int:
     waiting = PendingQuake.objects.all() if wanted is None else wanted
     free = waiting.filter(error="").select_for_update(skip_locked=True, of=["self"])
     for mode in BY_URGENCY:
-        if batch := next_batch(free, mode, patiently=wanted is None):
+        if (batch := next_batch(free, mode, patiently=wanted is None)) != []:
             break
-    else:
+    if not batch:
         return 0
     now = (mode == Mode.REPLAY and Change.objects.replay_clock()) or timezone.now()
     ids = [each.pk for each in batch]

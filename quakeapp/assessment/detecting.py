@@ -3,12 +3,14 @@
 Alarms need only a post's text and time, so they do not wait for it to be scored.
 """
 
+import logging
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import islice
 
 import pandas as pd
+from django.db import OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
@@ -21,6 +23,8 @@ from quakeapp.changes.following import PAGE, follow
 from quakeapp.changes.models import Change, Kind
 from quakeapp.posts.models import Coverage, Post
 from quakeapp.quakes.models import Quake
+
+logger = logging.getLogger(__name__)
 
 READER = "detection"
 KINDS = [Kind.POSTS, Kind.COVERAGE, Kind.SCORED, Kind.QUAKES]
@@ -41,8 +45,15 @@ def follow_changes() -> None:
         if change.pk not in done:
             alike = Change.objects.filter(kind=change.kind, mode=change.mode, position__gte=change.position)
             changes = list(alike.order_by("position")[:PAGE])
-            _catch_up(changes)
             done.update(change.pk for change in changes)
+            try:
+                with transaction.atomic():
+                    _catch_up(changes)
+            except OperationalError:
+                raise
+            except Exception:
+                # Not tried again: an alarm is no use late, and the next posts search the same minutes.
+                logger.exception("Some posts could not be searched for bursts.")
 
     if Change.objects.unread_by(READER).filter(kind__in=KINDS).exists():
         follow(READER, KINDS, handle)

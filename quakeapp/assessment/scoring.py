@@ -72,7 +72,9 @@ def _settle(candidates: QuerySet[Post], classifier: Trained, *, is_news: bool) -
     # Locked only now, or an author's deletion, and the stream behind it, would wait for the encoder.
     locked = dict(batch.select_for_update(no_key=True, skip_locked=True, of=["self"]).values_list("pk", "text"))
     stands = (posts["text"] == posts.index.map(locked)).to_numpy()
-    TextVector.objects.filter(fingerprint__any=list(map(fingerprint, posts["text"][~stands]))).delete()
+    orphans = TextVector.objects.filter(fingerprint__any=list(map(fingerprint, posts["text"][~stands])))
+    # One that is locked is being deleted already.
+    TextVector.objects.filter(pk__any=[each.pk for each in orphans.select_for_update(skip_locked=True)]).delete()
     if not stands.any():
         return True
     posts = posts[stands]

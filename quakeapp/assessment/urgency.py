@@ -21,7 +21,8 @@ BYSTANDER_SHARE, BYSTANDER_WAIT, MOST_BYSTANDERS = 0.1, timedelta(seconds=15), 2
 GREAT_SURGE, WAIT_PER_POST = 100_000, timedelta(microseconds=10)
 
 
-def next_batch(waiting: QuerySet[PendingQuake], mode: Mode, *, patiently: bool) -> list[PendingQuake]:
+def next_batch(waiting: QuerySet[PendingQuake], mode: Mode, *, patiently: bool) -> list[PendingQuake] | None:
+    """None if a great surge needs the cores, so that less urgent quakes must wait too."""
     alike = waiting.filter(mode=mode)
     if mode != Mode.LIVE:
         # Neighbours in time, which share their posts.
@@ -42,7 +43,7 @@ def next_batch(waiting: QuerySet[PendingQuake], mode: Mode, *, patiently: bool) 
     is_bystander = Exists(latest.filter(posts__lt=BYSTANDER_SHARE * loudest))
     loud = list(by_turn.filter(~is_bystander)[: MOST_COVERED[mode]])
     if loud and loud[0].known_at > now - max(loudest - GREAT_SURGE, 0) * WAIT_PER_POST:
-        return []
+        return None
     return loud + list(by_turn.filter(is_bystander, known_at__lte=now - BYSTANDER_WAIT)[:MOST_BYSTANDERS])
 
 

@@ -33,5 +33,4 @@ def workers() -> list[Child]:
 
 
 def scheduler() -> Child:
-    # In memory: a schedule file would be a pickle, and one more thing that a power cut can damage.
-    return Child("scheduler", [*CELERY, "beat", "--scheduler=celery.beat:Scheduler"])
+    return Child("scheduler", [*CELERY, "beat", "--scheduler=quakeapp.runtime.rounds:Scheduler"])

@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from modeling.cache import cached
+from modeling.cache import cached, conda_channel
 from modeling.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ async def install(specs: list[str], folder: Path) -> None:
     downloads = folder / "downloads"
     try:
         records = await rattler.solve(
-            [os.environ.get("QUAKEAPP_CONDA_CHANNEL", "conda-forge")],
+            [conda_channel()],
             specs,
             gateway=rattler.Gateway(cache_dir=downloads / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),

@@ -7,15 +7,15 @@ from celery.signals import task_prerun
 from django.core.cache import cache
 from django.db import close_old_connections
 
-# If the message is lost, or waits for longer, the scheduler's round makes up for it.
+# If a message is lost, or waits for longer, the scheduler's next round sends another.
 SECONDS = 10
 
 
-def wake(task: str) -> None:
+def wake(task: str, seconds: float = SECONDS) -> None:
     """One waiting message is enough. In a surge, more would crowd the other tasks out of its queue."""
     message = uuid()
-    if cache.add(f"waking:{task}", message, SECONDS):
-        current_app.send_task(task, task_id=message, expires=SECONDS)
+    if cache.add(f"waking:{task}", message, seconds):
+        current_app.send_task(task, task_id=message, expires=seconds)
 
 
 @task_prerun.connect

@@ -30,4 +30,9 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        # Posts get a reader of their own, which starts where the shared one had got to.
+        migrations.RunSQL(
+            "INSERT INTO changes_cursor SELECT 'enrichment', position FROM changes_cursor WHERE reader = 'assessment'",
+            "DELETE FROM changes_cursor WHERE reader = 'enrichment'",
+        ),
     ]

@@ -8,6 +8,7 @@ from django.utils import timezone
 from modeling.errors import UserError
 from quakeapp.accounts.models import audit
 from quakeapp.campaigns import tasks as campaigns
+from quakeapp.changes.models import Kind, Setback
 from quakeapp.incidents import following as incidents
 from quakeapp.posts.erasure import erase
 from quakeapp.posts.models import Post, Source
@@ -41,4 +42,6 @@ class Command(BaseCommand):
         # At once, in case no worker is running to do it.
         campaigns.follow_changes()
         incidents.catch_up()
+        if setback := Setback.objects.filter(change__kind=Kind.ERASED).first():
+            raise UserError(f"The posts are blanked, but not yet all of their copies: {setback}. `up` keeps trying.")
         self.stdout.write(f"Posts erased: {count}.")
