@@ -24,6 +24,11 @@ def level(intensity: float) -> int:
     return min(max(math.floor(intensity + 0.5), 1), len(NUMERALS))
 
 
+def tenths(intensity: float) -> float:
+    """To one decimal, but never up into the next level: 7.46 is a VII, and must not read 7.5 beside it."""
+    return min(round(intensity, 1), math.floor(intensity + 0.5) + 0.4)
+
+
 def numeral(intensity: float) -> str:
     return NUMERALS[level(intensity) - 1]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from quakeapp.assessment.scale import numeral, tenths
 from quakeapp.assessment.catching_up import catch_up
 from quakeapp.console.activity import activity
 from quakeapp.console.models import WarningCentre
@@ -93,3 +94,8 @@ def test_paging_through_posts_of_the_same_second_misses_none(console):
     assert sorted(post.pk for post in first["posts"] + second["posts"]) == sorted(
         Post.objects.values_list("pk", flat=True)
     )
+
+
+@pytest.mark.parametrize(("value", "shown"), [(7.46, "VII 7.4"), (7.5, "VIII 7.5"), (7.96, "VIII 8.0")])
+def test_a_decimal_never_contradicts_its_numeral(value, shown):
+    assert f"{numeral(value)} {tenths(value):.1f}" == shown

@@ -24,6 +24,7 @@ register.simple_tag(banner.unconfirmed_events)
 register.simple_tag(degraded_because)
 register.filter(scale.numeral)
 register.filter(scale.shaking)
+register.filter(scale.tenths)
 
 TONES = {"damage": "error", "no_damage": "info", "not_relevant": ""}
 
