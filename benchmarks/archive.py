@@ -44,6 +44,17 @@ def write(data: Path, folder: Path, count: int) -> tuple[Path, Path]:
         return pool.submit(_write, data, folder, count).result()
 
 
+def write_corpus(data: Path, folder: Path, count: int) -> Path:
+    """Ecuador's Spanish posts with their three votes, over and over with another last word."""
+    file = folder / "2016_ecuador_eq_es.csv"
+    corpus = pd.read_csv(data / "corpora" / "ecuador" / file.name, dtype=str).sample(
+        count, replace=True, random_state=0
+    )
+    corpus = corpus.assign(id=range(1, count + 1), text=corpus["text"] + [f" n{number}" for number in range(count)])
+    corpus.to_csv(file, index=False)
+    return file
+
+
 def columns_of(install, table: str) -> list[str]:
     stored = "SELECT column_name FROM information_schema.columns WHERE table_name = %s AND is_generated = 'NEVER'"
     return [name for (name,) in install.query(stored, table)]

@@ -19,7 +19,7 @@ from benchmarks import archive
 from tests.install import COMMAND, Install, eventually
 
 PASSWORD = "a long and unusual phrase"
-REQUESTS = 40
+REQUESTS = 30
 WORDS = ["earthquake", "sismo", "damage", "napa", "lima", "house+shaking", "fuerte+temblor", "dog", "nosuchword"]
 
 
@@ -44,6 +44,10 @@ def fill(install: Install, data: Path, posts: int) -> None:
     timed(install, "import", "quakes", quakes)
     timed(install, "assess")
     print(f"{install.query('SELECT count(*) FROM assessment_features')[0][0]:,} quakes have their 45 features")
+    print(f"With a corpus of {posts // 100:,} posts")
+    corpus = archive.write_corpus(data, install.home.parent, posts // 100)
+    timed(install, "import", "corpus", corpus)
+    timed(install, "classify", "--fast", corpus)
 
 
 def addresses(install: Install) -> dict[str, list[str]]:
@@ -71,6 +75,7 @@ def addresses(install: Install) -> dict[str, list[str]]:
         "API, reports": ["/api/v1/reports/", "/api/v1/incidents/"],
         "admin, posts": [f"/admin/posts/post/{query}" for query in ("", "?p=20", "?source=1", "?q=user777.3")],
         "admin, quakes": [f"/admin/quakes/quake/{query}" for query in ("", "?p=20", "?q=Alaska")],
+        "a campaign's quality page": ["/annotate/1/quality/"],
         "admin, home": ["/admin/"],
     }
 
@@ -90,9 +95,10 @@ def pages(install: Install, site) -> None:
 
 def commands(install: Install) -> None:
     timed(install, "--help")
-    for table in ("assessments", "features", "posts"):
+    for table in ("assessments", "features", "posts", "corpus"):
         timed(install, "export", table)
     timed(install, "backup", install.home.with_name("backup"))
+    timed(install, "train", "intensity", "--out", install.home.with_name("model"))
 
 
 def warm_start(install: Install) -> None:

@@ -8,7 +8,7 @@ import unicodedata
 from functools import lru_cache
 
 from sentencepiece import SentencePieceProcessor
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from modeling.text import bert
 from modeling.text.cleaning import HASHTAG, prose

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,8 @@ from quakeapp.quakes.models import Quake
 from quakeapp.runtime.database import copy_rows
 
 TIME = "datetime64[us, UTC]"
+# Rows take several times the memory of the frame that they become.
+ROWS_AT_ONCE = 50_000
 ORIGIN = {"time": TIME, "lat": float, "lon": float, "depth": float, "mag": float}
 INTENSITY = {"cdi": float, "mmi": float, "felt": float}
 
@@ -38,6 +41,8 @@ POSTS: dict[str, tuple[str, Any]] = {
     "home_town": ("home_town_id", "Int64"),
     "is_repost": ("coalesce(is_repost, false) OR repost_of <> ''", bool),
 }
+# All that the default method reads, without the words that take most of the memory.
+VOICES = {name: POSTS[name] for name in POSTS if not name.endswith(("words", "hashtags", "_count", "_share"))}
 # OFFSET 0 keeps a subquery as a lookup. PostgreSQL cannot tell how little a span holds, and would read whole tables.
 WITHIN_SPANS = """
     FROM unnest((
@@ -75,7 +80,9 @@ def frame_of(rows: Sequence[tuple[Any, ...]], types: dict[str, Any]) -> pd.DataF
 def query(sql: str, parameters: dict[str, Any], types: dict[str, Any]) -> pd.DataFrame:
     # Streamed, so that PostgreSQL finds the next rows while these are converted.
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        return frame_of(list(cursor.stream(sql, parameters, size=100)), types)
+        rows = cursor.stream(sql, parameters, size=100)
+        parts = [frame_of(part, types) for part in iter(lambda: list(islice(rows, ROWS_AT_ONCE)), [])]
+    return pd.concat(parts, ignore_index=True) if parts else frame_of([], types)
 
 
 def quake_frame(quakes: QuerySet[Quake], with_intensity: bool = False, **extra: Any) -> pd.DataFrame:
@@ -113,12 +120,15 @@ def load_posts_by_id(ids: list[int]) -> pd.DataFrame:
 
 
 def load_stream(
-    post_spans: pd.DataFrame, history_spans: pd.DataFrame | None = None, now: datetime | None = None
+    post_spans: pd.DataFrame,
+    history_spans: pd.DataFrame | None = None,
+    now: datetime | None = None,
+    columns: dict[str, tuple[str, Any]] = POSTS,
 ) -> Stream:
     """What had been heard by `now` within those spans."""
     # Coverage first: a batch that is scored meanwhile then adds posts to a gap, and does not leave a false silence.
     coverage = load_coverage(now)
-    return Stream(load_posts(POSTS, post_spans, now), load_posts(HISTORY, history_spans, now), coverage)
+    return Stream(load_posts(columns, post_spans, now), load_posts(HISTORY, history_spans, now), coverage)
 
 
 def rows_of(frame: pd.DataFrame) -> list[list[Any]]:

@@ -18,7 +18,7 @@ from modeling.intensity.stepwise import LEAST_ROWS
 from modeling.intensity.stream import Stream
 from modeling.intensity.truth import observed
 from quakeapp.assessment.catching_up import catch_up
-from quakeapp.assessment.frames import load_coverage, load_stream, quake_frame
+from quakeapp.assessment.frames import VOICES, load_coverage, load_stream, quake_frame
 from quakeapp.assessment.predicting import IntensityModels
 from quakeapp.assessment.queueing import covered
 from quakeapp.places.loading import load_gazetteer
@@ -105,7 +105,7 @@ class TrainingData:
         """The model and its card's details. Unless `afresh`, it keeps any active part that the data cannot better."""
         active = None if afresh else ModelVersion.objects.active(Task.INTENSITY)
         base = default.IntensityModel.load(active.folder()) if active else None
-        stream = self.stream(default.post_spans(self.reported()))
+        stream = self.stream(default.post_spans(self.reported()), columns=VOICES)
         model = default.train(self.quakes, stream, base)
         return model, self._details(self.quakes, stream) | ({"built_on": active.digest} if active else {})
 
@@ -129,8 +129,8 @@ class TrainingData:
     def paper_stream(self, quakes: pd.DataFrame) -> Stream:
         return self.stream(windows.post_spans(quakes), windows.history_spans(quakes, self.coverage))
 
-    def stream(self, post_spans: pd.DataFrame, history_spans: pd.DataFrame | None = None) -> Stream:
-        stream = load_stream(post_spans, history_spans)
+    def stream(self, post_spans: pd.DataFrame, history_spans: pd.DataFrame | None = None, **options: Any) -> Stream:
+        stream = load_stream(post_spans, history_spans, **options)
         posts, history = (frame[frame["source"].isin(self.sources)] for frame in (stream.posts, stream.history))
         return Stream(posts, history, self.coverage)
 

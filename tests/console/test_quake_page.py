@@ -1,7 +1,7 @@
 import pytest
 
-from quakeapp.assessment.scale import numeral, tenths
 from quakeapp.assessment.catching_up import catch_up
+from quakeapp.assessment.scale import numeral, tenths
 from quakeapp.console.activity import activity
 from quakeapp.console.models import WarningCentre
 from quakeapp.posts.models import Post
