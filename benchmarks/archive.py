@@ -63,7 +63,6 @@ def columns_of(install, table: str) -> list[str]:
 def multiply(install) -> None:
     """Put copies of each scored post beside it, by other authors and with other fingerprints."""
     changed = {
-        "key": "gen_random_uuid()",
         "external_id": "external_id || '.' || copy",
         "author": "author || '.' || copy",
         "created_at": "created_at + copy * interval '1 ms'",
@@ -71,7 +70,8 @@ def multiply(install) -> None:
     }
     for table, key in TABLES.items():
         columns = columns_of(install, table)
-        values = ", ".join((changed | {key: f"{key} * {COPIES} + copy"}).get(name, name) for name in columns)
+        own = {key: f"{key} * {COPIES} + copy"} | ({"key": "gen_random_uuid()"} if table == "posts_post" else {})
+        values = ", ".join((changed | own).get(name, name) for name in columns)
         indexes = install.query(
             "SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index "
             "WHERE indrelid = %s::regclass AND NOT indisunique",

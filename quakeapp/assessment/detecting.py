@@ -17,7 +17,7 @@ from django.db.models.lookups import LessThanOrEqual
 
 from modeling import detection
 from modeling.detection import FIRST_MINUTES, ONE_EVENT, RECENT, USUAL, WINDOWS, Alarm, Area
-from quakeapp.assessment.frames import TIME, frame_of, quake_frame, rows_of
+from quakeapp.assessment.frames import INTERVALS, TIME, frame_of, quake_frame, rows_of
 from quakeapp.assessment.models import Detection
 from quakeapp.changes.following import PAGE, follow
 from quakeapp.changes.models import Change, Kind
@@ -121,8 +121,8 @@ def _by_source(posts: QuerySet[Post], start: datetime, end: datetime) -> list[tu
     cries = detection.independent(_cries(posts.filter(created_at__range=(start, end))))
     if len(cries) < min(WINDOWS.values()):
         return []
-    types = {"source": int, "start": TIME, "end": TIME}
-    coverage = frame_of(list(Coverage.objects.filter(start__lte=end, end__gte=start).values_list(*types)), types)
+    listening = Coverage.objects.filter(start__lte=end, end__gte=start)
+    coverage = frame_of(list(listening.values_list(*INTERVALS)), INTERVALS)
     heard = cries.explode("sources")
     return [(heard["time"][heard["sources"] == source], spans) for source, spans in coverage.groupby("source")]
 

@@ -19,6 +19,7 @@ TIME = "datetime64[us, UTC]"
 ROWS_AT_ONCE = 50_000
 ORIGIN = {"time": TIME, "lat": float, "lon": float, "depth": float, "mag": float}
 INTENSITY = {"cdi": float, "mmi": float, "felt": float}
+INTERVALS = {"source": int, "start": TIME, "end": TIME}
 
 # Column: (how PostgreSQL selects it, its type in the frame).
 HISTORY: dict[str, tuple[str, Any]] = {
@@ -92,7 +93,7 @@ def quake_frame(quakes: QuerySet[Quake], with_intensity: bool = False, **extra: 
 
 
 def load_coverage(now: datetime | None = None) -> pd.DataFrame:
-    return query(COVERAGE, {"now": now, "reader": POSTS_READER}, {"source": int, "start": TIME, "end": TIME})
+    return query(COVERAGE, {"now": now, "reader": POSTS_READER}, INTERVALS)
 
 
 def select_posts(columns: dict[str, tuple[str, Any]], which: str, **parameters: Any) -> pd.DataFrame:

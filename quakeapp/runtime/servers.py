@@ -127,7 +127,8 @@ class Postgres(Server):
         for lock in (self.folder / self.pid_name, self.folder / f"{self.socket_name}.lock"):
             with suppress(FileNotFoundError, psutil.NoSuchProcess):
                 number = lock.read_text().partition("\n")[0]
-                if not number.isdecimal() or psutil.Process(int(number)).name() != "postgres":
+                owner = psutil.Process(int(number)) if number.isdecimal() else None
+                if not owner or owner.name() != "postgres" or owner.status() == psutil.STATUS_ZOMBIE:
                     lock.unlink()
 
     def create(self) -> None:

@@ -18,11 +18,11 @@ from modeling.intensity.stepwise import LEAST_ROWS
 from modeling.intensity.stream import Stream
 from modeling.intensity.truth import observed
 from quakeapp.assessment.catching_up import catch_up
-from quakeapp.assessment.frames import VOICES, load_coverage, load_stream, quake_frame
+from quakeapp.assessment.frames import INTERVALS, VOICES, frame_of, load_stream, quake_frame
 from quakeapp.assessment.predicting import IntensityModels
 from quakeapp.assessment.queueing import covered
 from quakeapp.places.loading import load_gazetteer
-from quakeapp.posts.models import Source
+from quakeapp.posts.models import Coverage, Source
 from quakeapp.quakes.models import Quake
 from quakeapp.registry.models import ModelVersion, Task
 from quakeapp.training.progress import stage
@@ -59,7 +59,9 @@ class TrainingData:
                 f"There is no source {unknown[0]!r}; the sources are: {', '.join(known.values()) or 'none'}."
             )
         sources = {pk: name for pk, name in known.items() if name in source_names or not source_names}
-        coverage, quakes = load_coverage(), Quake.objects.assessable()
+        # Also where posts wait to be scored, since a run scores them first.
+        coverage = frame_of(list(Coverage.objects.order_by("source", "start").values_list(*INTERVALS)), INTERVALS)
+        quakes = Quake.objects.assessable()
         frame = quake_frame(quakes & covered() if only_covered else quakes, with_intensity=True)
         return cls(frame, sources, coverage[coverage["source"].isin(sources)])
 

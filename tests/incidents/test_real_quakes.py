@@ -7,10 +7,11 @@ import pytest
 from django.core.management import call_command
 
 from quakeapp.assessment import catching_up
+from quakeapp.assessment.scoring import revisit_next
 from quakeapp.incidents import following
 from quakeapp.incidents.models import Incident
 from quakeapp.incidents.priorities import rank_towns
-from quakeapp.posts.models import Post
+from quakeapp.posts.models import Post, Score
 from tests.incidents.scene import report_of
 
 
@@ -63,6 +64,10 @@ def test_emilias_posts_put_its_stricken_towns_on_top(run, shared_data):
 
 def test_puerto_ricos_first_collapse_post_is_old(run, shared_data):
     run(stream(shared_data, "puerto_rico_2020"), "2020-01-06T10", "2020-01-07T10")
+    # That post is garbled, and only the encoder takes it for damage. The rest of the day need not wait for it.
+    Score.objects.exclude(post__text__icontains="collapse").update(revisit=False)
+    while revisit_next():
+        following.catch_up()
     puerto_rico = incident("pr2020007007")
     after = Post.objects.filter(created_at__gt=puerto_rico.main.time, text__icontains="collapse")
     report = report_of(after.earliest("created_at"))

@@ -197,9 +197,12 @@ def test_up_after_a_power_cut_and_an_interrupted_first_install(tmp_path):
 
     with install.up("--only", "web") as site:
         install.query("INSERT INTO auth_group (name) VALUES ('written before the cut')")
-        for process in {site.process, *site.process.children(recursive=True), *install.processes()}:
+        # All are frozen first, since in a power cut none lives to see another die.
+        family = {site.process, *site.process.children(recursive=True), *install.processes()}
+        for cut, process in itertools.product((psutil.Process.suspend, psutil.Process.kill), family):
             with suppress(psutil.NoSuchProcess):
-                process.kill()
+                cut(process)
+        eventually(lambda: not install.processes())
     # After the restart, the server's old number belongs to some other program.
     lock = install.home / "postgres/postmaster.pid"
     lock.write_text(f"{os.getpid()}\n" + lock.read_text().partition("\n")[2])
