@@ -26,7 +26,7 @@ def level(intensity: float) -> int:
 
 def tenths(intensity: float) -> float:
     """To one decimal, but never up into the next level: 7.46 is a VII, and must not read 7.5 beside it."""
-    return min(round(intensity, 1), math.floor(intensity + 0.5) + 0.4)
+    return min(round(intensity, 1), level(intensity) + 0.4)
 
 
 def numeral(intensity: float) -> str:

@@ -18,13 +18,12 @@ MOST_RETRIES = 30
 Handler = Callable[[Change], object]
 
 
-def follow(reader: str, kinds: Collection[str], handle: Handler) -> int:
-    """Hand the reader each change of those kinds that it has not seen, and return how many there were.
+def follow(reader: str, kinds: Collection[str], handle: Handler) -> None:
+    """Hand the reader each change of those kinds that it has not seen.
 
     The cursor moves in the same transaction as what `handle` writes, so each change takes effect exactly once.
     """
     Cursor.objects.get_or_create(reader=reader)
-    handled = 0
     while True:
         Change.objects.number_committed()
         with transaction.atomic():
@@ -37,9 +36,8 @@ def follow(reader: str, kinds: Collection[str], handle: Handler) -> int:
             if changes:
                 Cursor.objects.filter(reader=reader).update(position=changes[-1].position)
             retry(cursor, handle)
-        handled += len(changes)
         if len(changes) < PAGE:
-            return handled
+            return
 
 
 def attempt(cursor: Cursor, change: Change, handle: Handler) -> None:

@@ -14,7 +14,7 @@ from django.utils.html import format_html
 from quakeapp.accounts.administration.lists import ReadOnlyAdmin
 from quakeapp.accounts.models import audit
 from quakeapp.posts.erasure import erase
-from quakeapp.posts.models import ADDRESS_START, Post, Source
+from quakeapp.posts.models import ADDRESS_START, INDEXED_CHARACTERS, Post, Source
 from quakeapp.posts.store import keys_for
 
 EXAMPLES = 10
@@ -50,7 +50,7 @@ class PostAdmin(ReadOnlyAdmin):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         if term := search_term.strip():
             # Found first: asked for the newest matches, PostgreSQL would walk the whole table backwards.
-            is_address = Q(Exact(ADDRESS_START, term[:300]), permalink=term)
+            is_address = Q(Exact(ADDRESS_START, term[:INDEXED_CHARACTERS]), permalink=term)
             found = Post.objects.filter(Q(author=term) | Q(key__in=keys_for(term)) | is_address)
             queryset = queryset.filter(pk__any=list(found.values_list("pk", flat=True)))
         return queryset, False

@@ -12,7 +12,8 @@ from quakeapp.registry.models import ModelVersion
 from quakeapp.runtime.database import point_field
 
 # A whole permalink may be longer than an index can hold.
-ADDRESS_START = Left("permalink", 300)
+INDEXED_CHARACTERS = 300
+ADDRESS_START = Left("permalink", INDEXED_CHARACTERS)
 
 
 class Source(models.Model):
